@@ -1,7 +1,6 @@
 //! Turns a crate and its libraries into one source file. `docs/bundler.md` tells how.
 
 mod cfg;
-pub mod cpp;
 mod crates;
 mod edition_2015;
 mod editions;

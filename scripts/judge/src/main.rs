@@ -1,21 +1,13 @@
 //! The `judge` command.
 
-mod changes;
-mod clipboard;
 mod commands;
-mod companion;
-mod compile;
-mod judges;
 mod judging;
-mod launch;
-mod proof;
-mod report;
+mod process;
+mod project;
 mod scaffold;
-mod settings;
-mod shell;
 mod stress;
-mod terminal;
-mod workspace;
+mod submission;
+mod ui;
 
 use std::process::ExitCode;
 
@@ -59,10 +51,12 @@ fn main() -> ExitCode {
         Command::Listen(args) => commands::listen::run(args),
         Command::Init(args) => commands::init::run(args),
         Command::List(args) => commands::list::run(args),
-        Command::Launcher { scratch } => launch::serve(&scratch).map(|()| ExitCode::SUCCESS),
+        Command::Launcher { scratch } => {
+            process::launch::serve(&scratch).map(|()| ExitCode::SUCCESS)
+        }
     };
     outcome.unwrap_or_else(|error| {
-        terminal::report_error(&error);
+        ui::terminal::report_error(&error);
         ExitCode::from(2)
     })
 }

@@ -6,11 +6,11 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::clipboard;
-use crate::judges::Judges;
-use crate::proof::{self, Rejected, Request};
-use crate::terminal::{report_error, status};
-use crate::workspace::Workspace;
+use crate::project::sites::Sites;
+use crate::project::workspace::Workspace;
+use crate::submission::{self, Rejected, Request};
+use crate::ui::clipboard;
+use crate::ui::terminal::{report_error, status};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -47,11 +47,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
     }
     let workspace = Workspace::load()?;
     let problem = workspace.select_one(args.problem.as_deref())?;
-    let judges = Judges::load(&workspace.metadata)?;
+    let judges = Sites::load(&workspace.metadata)?;
     if let Some(file) = &args.output {
         refuse_source_file(&workspace, file)?;
     }
-    let submission = match proof::submission(&Request {
+    let submission = match submission::make(&Request {
         workspace: &workspace,
         problem: &problem,
         judge: judges.get(args.judge.as_ref().unwrap_or(&problem.settings.judge))?,

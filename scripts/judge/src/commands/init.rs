@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use crate::scaffold;
-use crate::terminal::{say, warn};
+use crate::ui::terminal::{say, warn};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -6,10 +6,10 @@ use anyhow::Result;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use crate::changes;
-use crate::judges::Judges;
-use crate::terminal::{printable, say};
-use crate::workspace::{Problem, Workspace};
+use crate::project::changes;
+use crate::project::sites::Sites;
+use crate::project::workspace::{Problem, Workspace};
+use crate::ui::terminal::{printable, say};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,7 +28,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         problems = changes::affected(&workspace, problems, revision)?;
     }
     if args.json {
-        let judges = Judges::load(&workspace.metadata)?;
+        let judges = Sites::load(&workspace.metadata)?;
         let entries = problems
             .iter()
             .map(|problem| entry(&workspace, &judges, problem));
@@ -39,7 +39,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn entry(workspace: &Workspace, judges: &Judges, problem: &Problem) -> Result<Value> {
+fn entry(workspace: &Workspace, judges: &Sites, problem: &Problem) -> Result<Value> {
     let settings = &problem.settings;
     let toolchains = judges
         .of(problem)?

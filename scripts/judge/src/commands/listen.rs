@@ -5,13 +5,13 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
-use crate::companion::{self, Page};
-use crate::judges::{Judges, OTHER};
+use crate::project::settings::{Megabytes, Seconds};
+use crate::project::sites::{OTHER, Sites};
+use crate::project::workspace::Workspace;
+use crate::scaffold::companion::{self, Page};
 use crate::scaffold::name;
 use crate::scaffold::problem::{DEFAULT_TIME_LIMIT, NewProblem, is_taken};
-use crate::settings::{Megabytes, Seconds};
-use crate::terminal::{printable, report_error, say, status, warn};
-use crate::workspace::Workspace;
+use crate::ui::terminal::{printable, report_error, say, status, warn};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -27,7 +27,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let judges = Judges::load(&Workspace::load()?.metadata)?;
+    let judges = Sites::load(&Workspace::load()?.metadata)?;
     judges.get(args.judge.as_deref().unwrap_or(OTHER))?;
     let (address, requests) = companion::listen(args.port)?;
     say(format!("listening on {address}"));
@@ -58,7 +58,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     Ok(status(all_created))
 }
 
-fn receive(page: &Page, judges: &Judges, judge: Option<&str>) -> Result<()> {
+fn receive(page: &Page, judges: &Sites, judge: Option<&str>) -> Result<()> {
     let workspace = Workspace::load()?;
     let mut packages = workspace.metadata.packages.iter();
     let stem = name::for_page(&page.name, page.url.parse().ok().as_ref());

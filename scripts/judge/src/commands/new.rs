@@ -4,11 +4,11 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::judges::{Judges, OTHER};
+use crate::project::settings::{self, Megabytes, Seconds};
+use crate::project::sites::{OTHER, Sites};
+use crate::project::workspace::Workspace;
 use crate::scaffold::problem::{DEFAULT_TIME_LIMIT, NewProblem};
-use crate::settings::{self, Megabytes, Seconds};
-use crate::terminal::say;
-use crate::workspace::Workspace;
+use crate::ui::terminal::say;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -60,7 +60,7 @@ fn tolerance(text: &str) -> Result<f64> {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let workspace = Workspace::load()?;
-    let judges = Judges::load(&workspace.metadata)?;
+    let judges = Sites::load(&workspace.metadata)?;
     let (name, url) = (&args.name, args.url.as_deref());
     let judge = match &args.judge {
         Some(judge) => judges.get(judge)?,

@@ -6,10 +6,12 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use crate::settings::Seconds;
+use crate::judging;
+use crate::project::settings::Seconds;
+use crate::project::workspace::Workspace;
+use crate::scaffold;
 use crate::stress::{self, Length, Options};
-use crate::workspace::Workspace;
-use crate::{judging, scaffold, terminal};
+use crate::ui::terminal;
 
 #[derive(clap::Args)]
 pub struct Args {

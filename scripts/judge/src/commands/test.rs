@@ -7,10 +7,12 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 use itertools::Itertools;
 
+use crate::judging::report;
 use crate::judging::{self, Case, CaseResult, Judge, Task, Verdict};
-use crate::settings::{Megabytes, Seconds};
-use crate::workspace::{Problem, Workspace};
-use crate::{compile, report, terminal};
+use crate::process::build;
+use crate::project::settings::{Megabytes, Seconds};
+use crate::project::workspace::{Problem, Workspace};
+use crate::ui::terminal;
 
 #[derive(clap::Args, Default)]
 pub struct Args {
@@ -61,9 +63,7 @@ pub fn samples(workspace: &Workspace, problems: &[Problem]) -> Result<bool> {
 }
 
 fn test(workspace: &Workspace, problems: &[Problem], args: &Args) -> Result<bool> {
-    let built = problems
-        .iter()
-        .zip(compile::solutions(workspace, problems)?);
+    let built = problems.iter().zip(build::solutions(workspace, problems)?);
     let (ready, unready): (Vec<_>, Vec<_>) = built
         .map(|(problem, executable)| Suite::prepare(workspace, problem, executable))
         .partition_result();

@@ -6,11 +6,11 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
-use crate::judges::{Judge, Judges, Language};
-use crate::proof::{self, Request};
+use crate::project::sites::{Language, Site, Sites};
+use crate::project::workspace::{Problem, Workspace};
 use crate::stress;
-use crate::terminal::{BAD, BOLD, GOOD, report_error, say, status};
-use crate::workspace::{Problem, Workspace};
+use crate::submission::{self, Request};
+use crate::ui::terminal::{BAD, BOLD, GOOD, report_error, say, status};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,7 +25,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<ExitCode> {
     let workspace = Workspace::load()?;
     let problems = workspace.select(&args.problems)?;
-    let judges = Judges::load(&workspace.metadata)?;
+    let judges = Sites::load(&workspace.metadata)?;
     let mut failed = Vec::new();
     for problem in &problems {
         say(format!("{BOLD}== {}{BOLD:#}", problem.name));
@@ -53,7 +53,7 @@ fn passes(outcome: Result<bool>) -> bool {
 fn verify(
     workspace: &Workspace,
     problem: &Problem,
-    judges: &Judges,
+    judges: &Sites,
     output: Option<&Path>,
 ) -> Result<bool> {
     let judges = judges.of(problem)?;
@@ -75,7 +75,7 @@ fn verify(
 fn prove(
     workspace: &Workspace,
     problem: &Problem,
-    judge: &Judge,
+    judge: &Site,
     output: Option<&Path>,
 ) -> Result<()> {
     if judge.language == Language::None {
@@ -94,7 +94,7 @@ fn prove(
         strict: true,
         run_samples: true,
     };
-    let submission = proof::submission(&request)
+    let submission = submission::make(&request)
         .with_context(|| format!("{} for {}", problem.name, judge.name))?;
     say(&submission.summary);
     if let Some(output) = output {

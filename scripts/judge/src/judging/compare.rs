@@ -2,7 +2,7 @@
 
 use super::diff::{self, Place};
 use super::text::with_line_feeds;
-use crate::settings::{Compare, Settings, Tolerance};
+use crate::project::settings::{Compare, Settings, Tolerance};
 
 #[derive(Clone, Copy)]
 pub enum Comparison {

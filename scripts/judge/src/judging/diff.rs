@@ -1,6 +1,6 @@
 //! Shows the first difference between an answer and an output, in a few short lines.
 
-use crate::terminal::printable;
+use crate::ui::terminal::printable;
 
 /// The bytes shown on each side of a place.
 const REACH: usize = 40;

@@ -5,6 +5,7 @@ mod compare;
 mod diff;
 mod parallel;
 mod referee;
+pub mod report;
 mod text;
 mod verdict;
 
@@ -21,9 +22,9 @@ pub use self::parallel::{Task, default_jobs, run_in_order};
 use self::referee::Referee;
 use self::text::read_clean;
 pub use self::verdict::{CaseResult, Verdict, megabytes};
-use crate::launch::{self, Job, Launcher, Limits, Run};
-use crate::settings::{MEGABYTE, Program};
-use crate::workspace::{Problem, Workspace};
+use crate::process::launch::{self, Job, Launcher, Limits, Run};
+use crate::project::settings::{MEGABYTE, Program};
+use crate::project::workspace::{Problem, Workspace};
 
 /// One problem's limits and way of checking.
 pub struct Judge {

@@ -10,7 +10,7 @@ use std::thread;
 use anyhow::Result;
 
 use super::{Case, CaseResult, Judge};
-use crate::launch::Launcher;
+use crate::process::launch::Launcher;
 
 pub struct Task<'a> {
     pub judge: &'a Judge,

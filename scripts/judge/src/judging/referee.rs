@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Verdict;
-use crate::launch::{Ending, Job, Limits, Run};
-use crate::settings::Program;
-use crate::workspace::{Problem, Workspace};
-use crate::{compile, terminal};
+use crate::process::build;
+use crate::process::launch::{Ending, Job, Limits, Run};
+use crate::project::settings::Program;
+use crate::project::workspace::{Problem, Workspace};
+use crate::ui::terminal;
 
 pub struct Referee {
     program: PathBuf,
@@ -64,9 +65,9 @@ fn executable(workspace: &Workspace, problem: &Problem, file: &str) -> Result<Pa
                 .examples()
                 .find(|example| example.src_path.canonicalize().is_ok_and(|path| path == source))
                 .with_context(|| format!("{file} is not a cargo example: move it to examples/, or give it an [[example]] table"))?;
-            Ok(compile::examples(workspace, problem, &[example])?.remove(0))
+            Ok(build::examples(workspace, problem, &[example])?.remove(0))
         }
-        Some("cpp" | "cc" | "cxx") => compile::cpp(workspace, &path),
+        Some("cpp" | "cc" | "cxx") => build::cpp(workspace, &path),
         _ => Ok(path),
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::launch;
+use crate::process::launch;
 
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 

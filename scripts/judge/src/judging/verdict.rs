@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use crate::launch::{Ending, Limits, Resource, Run, Usage};
-use crate::settings::MEGABYTE;
-use crate::terminal::{self, BAD, GOOD};
+use crate::process::launch::{Ending, Limits, Resource, Run, Usage};
+use crate::project::settings::MEGABYTE;
+use crate::ui::terminal::{self, BAD, GOOD};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Verdict {

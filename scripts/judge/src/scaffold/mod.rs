@@ -1,5 +1,6 @@
 //! Writes new problems and new workspaces. Nothing that exists is ever overwritten.
 
+pub mod companion;
 pub mod name;
 pub mod problem;
 pub mod stress;

@@ -5,10 +5,10 @@ use cargo_metadata::Edition;
 use toml_edit::{Array, DocumentMut, Item, value};
 
 use super::{Creation, name};
-use crate::judges::Judge;
-use crate::settings::{Megabytes, Seconds};
-use crate::terminal::printable;
-use crate::workspace::Workspace;
+use crate::project::settings::{Megabytes, Seconds};
+use crate::project::sites::Site;
+use crate::project::workspace::Workspace;
+use crate::ui::terminal::printable;
 
 pub const DEFAULT_TIME_LIMIT: &str = "2";
 const MAX_HEADING_LENGTH: usize = 200;
@@ -16,7 +16,7 @@ const MAX_HEADING_LENGTH: usize = 200;
 pub struct NewProblem<'a> {
     pub name: &'a str,
     pub title: &'a str,
-    pub judge: &'a Judge,
+    pub judge: &'a Site,
     pub url: Option<&'a str>,
     pub time_limit: Seconds,
     pub memory_limit: Option<Megabytes>,

@@ -8,8 +8,8 @@ use anyhow::{Context, Result, ensure};
 use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, Value, value};
 
 use super::Creation;
+use crate::project::workspace::Problem;
 use crate::stress::{GENERATOR, REFERENCE, example};
-use crate::workspace::Problem;
 
 /// Adds whichever of the two is needed and missing, and gives their sources. An existing file is kept.
 pub fn create(problem: &Problem) -> Result<Vec<PathBuf>> {

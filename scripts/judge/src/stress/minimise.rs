@@ -9,8 +9,8 @@ use indicatif::ProgressBar;
 use super::shrink::{self, Source, Subject};
 use super::trial::{Failure, Generated, Trials};
 use crate::judging::Verdict;
-use crate::launch::{Launcher, Limits};
-use crate::terminal;
+use crate::process::launch::{Launcher, Limits};
+use crate::ui::terminal;
 
 /// A time limit that tells an endless loop from a small input's run, at a fraction of the cost.
 const HASTY_LIMIT: Duration = Duration::from_millis(100);

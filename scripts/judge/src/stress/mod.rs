@@ -15,9 +15,9 @@ use cargo_metadata::Target;
 
 use self::trial::{Failure, Trials};
 use crate::judging;
-use crate::launch::Launcher;
-use crate::terminal::{self, BAD, GOOD, say};
-use crate::workspace::{Problem, Workspace};
+use crate::process::launch::Launcher;
+use crate::project::workspace::{Problem, Workspace};
+use crate::ui::terminal::{self, BAD, GOOD, say};
 
 pub const GENERATOR: &str = "generator";
 pub const REFERENCE: &str = "reference";

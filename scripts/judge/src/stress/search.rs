@@ -11,8 +11,8 @@ use itertools::Itertools;
 use super::shrink::Source;
 use super::trial::{Failure, Trials};
 use super::{Length, Options};
-use crate::launch::Launcher;
-use crate::terminal;
+use crate::process::launch::Launcher;
+use crate::ui::terminal;
 
 const BAR_STEPS: u64 = 1000;
 

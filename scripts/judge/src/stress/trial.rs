@@ -10,9 +10,10 @@ use itertools::Itertools;
 use super::shrink::Source;
 use super::{GENERATOR, REFERENCE, example, show};
 use crate::judging::{Case, CaseResult, Judge, Verdict};
-use crate::launch::{self, Job, Launcher, Usage};
-use crate::workspace::{Problem, Workspace};
-use crate::{compile, terminal};
+use crate::process::build;
+use crate::process::launch::{self, Job, Launcher, Usage};
+use crate::project::workspace::{Problem, Workspace};
+use crate::ui::terminal;
 
 pub struct Trials {
     pub judge: Judge,
@@ -53,10 +54,10 @@ impl Trials {
             .into_iter()
             .flatten()
             .collect_vec();
-        let mut examples = compile::examples(workspace, problem, &targets)?.into_iter();
+        let mut examples = build::examples(workspace, problem, &targets)?.into_iter();
         Ok(Self {
             judge,
-            solution: compile::solution(workspace, problem)?,
+            solution: build::solution(workspace, problem)?,
             generator: examples.next().expect("it was built"),
             reference: examples.next(),
         })

@@ -9,9 +9,9 @@ use anyhow::{Context, Result, ensure};
 use cargo_metadata::semver::Version;
 
 use super::Request;
-use crate::judges::Release;
-use crate::shell::output;
-use crate::terminal::warn;
+use crate::project::shell::output;
+use crate::project::sites::Release;
+use crate::ui::terminal::warn;
 
 pub struct Rustc {
     pub path: PathBuf,

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::Edition;
+use cargo_metadata::Edition;
 
 /// What the exported code runs on.
 pub const TARGET: &str = "x86_64-unknown-linux-gnu";

@@ -12,14 +12,14 @@ use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use crate::workspace::Problem;
+use crate::project::workspace::Problem;
 
 /// The judge of a site that has no entry of its own.
 pub const OTHER: &str = "other";
 
 #[derive(Debug, Deserialize, Hash)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Judge {
+pub struct Site {
     #[serde(skip)]
     pub name: String,
     /// The domains of its problem pages.
@@ -41,7 +41,7 @@ pub struct Judge {
     pub stack_limit: Option<NonZeroU16>,
 }
 
-impl Default for Judge {
+impl Default for Site {
     fn default() -> Self {
         Self {
             name: String::new(),
@@ -105,16 +105,16 @@ impl fmt::Display for Release {
     }
 }
 
-impl Judge {
+impl Site {
     /// The Rust toolchain that proves a submission, if it must be a particular one.
     pub fn toolchain(&self) -> Option<Release> {
         self.version.filter(|_| self.language == Language::Rust)
     }
 }
 
-pub struct Judges(Vec<Judge>);
+pub struct Sites(Vec<Site>);
 
-impl Judges {
+impl Sites {
     pub fn load(metadata: &Metadata) -> Result<Self> {
         Self::with_changes(&metadata.workspace_metadata["judges"])
     }
@@ -122,7 +122,7 @@ impl Judges {
     /// Each key of `changes` replaces that key of the built-in judge, and leaves its others.
     fn with_changes(changes: &Value) -> Result<Self> {
         type Tables = BTreeMap<String, Map<String, Value>>;
-        let mut tables: Tables = toml::from_str(include_str!("judges/builtin.toml"))?;
+        let mut tables: Tables = toml::from_str(include_str!("sites.toml"))?;
         let changes = Option::<Tables>::deserialize(changes)
             .context("[workspace.metadata.judges] must hold one table for each judge")?;
         for (name, keys) in changes.unwrap_or_default() {
@@ -135,14 +135,14 @@ impl Judges {
                 !name.is_empty() && name.chars().all(allowed),
                 "{name:?} cannot name a judge: use ASCII letters, digits, `-` and `_`"
             );
-            let judge = Judge::deserialize(Value::Object(table))
+            let judge = Site::deserialize(Value::Object(table))
                 .with_context(|| format!("in [workspace.metadata.judges.{name}]"))?;
-            Ok(Judge { name, ..judge })
+            Ok(Site { name, ..judge })
         });
         judges.collect::<Result<_>>().map(Self)
     }
 
-    pub fn get(&self, name: &str) -> Result<&Judge> {
+    pub fn get(&self, name: &str) -> Result<&Site> {
         let judge = self.0.iter().find(|judge| judge.name == name);
         judge.with_context(|| {
             let known = self.0.iter().map(|judge| &judge.name).join(", ");
@@ -154,14 +154,14 @@ impl Judges {
     }
 
     /// The problem's own judge, then those of its `also`.
-    pub fn of(&self, problem: &Problem) -> Result<Vec<&Judge>> {
+    pub fn of(&self, problem: &Problem) -> Result<Vec<&Site>> {
         let names = std::iter::once(&problem.settings.judge).chain(&problem.settings.also);
         let judges: Result<_> = names.unique().map(|name| self.get(name)).collect();
         judges.with_context(|| problem.package.manifest_path.to_string())
     }
 
     /// The judge whose site `url` is on. The most specific domain wins.
-    pub fn hosting(&self, url: &str) -> Option<&Judge> {
+    pub fn hosting(&self, url: &str) -> Option<&Site> {
         // What follows the site may hold characters that a URI cannot, such as blanks.
         let site: Uri = url.split('/').take(3).join("/").parse().ok()?;
         let host = format!(".{}", site.host()?.to_ascii_lowercase());
@@ -185,7 +185,7 @@ mod tests {
     #[test]
     fn a_workspace_changes_single_keys_and_adds_judges() {
         let changes = json!({"cses": {"version": "1.80.1"}, "club": {"source-limit": 9}});
-        let judges = Judges::with_changes(&changes).unwrap();
+        let judges = Sites::with_changes(&changes).unwrap();
         let cses = judges.get("cses").unwrap();
         assert_eq!(cses.version.unwrap().to_string(), "1.80");
         assert_eq!(cses.editions, [Edition::E2021]);
@@ -203,14 +203,14 @@ mod tests {
             (json!({"../x": {}}), "cannot name a judge"),
             (json!({"cses": 1}), "one table for each judge"),
         ] {
-            let error = Judges::with_changes(&changes).err().unwrap();
+            let error = Sites::with_changes(&changes).err().unwrap();
             assert!(format!("{error:#}").contains(message), "{error:#}");
         }
     }
 
     #[test]
     fn a_url_names_its_judge_by_whole_domain_labels() {
-        let judges = Judges::with_changes(&Value::Null).unwrap();
+        let judges = Sites::with_changes(&Value::Null).unwrap();
         let name = |url| judges.hosting(url).map(|judge| judge.name.as_str());
         assert_eq!(
             name("https://open.kattis.com/problems/hello"),

@@ -12,8 +12,8 @@ use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::{Message, PackageId, Target};
 use itertools::Itertools;
 
-use crate::terminal;
-use crate::workspace::{Problem, Workspace, cargo};
+use crate::project::workspace::{Problem, Workspace, cargo};
+use crate::ui::terminal;
 
 /// Builds one solution.
 pub fn solution(workspace: &Workspace, problem: &Problem) -> Result<PathBuf> {

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
 use itertools::Itertools;
 
-use crate::settings::Settings;
+use crate::project::settings::Settings;
 
 pub struct Workspace {
     /// The members only: dependencies are not resolved.

@@ -7,7 +7,7 @@ use std::ops::Range;
 use iced_x86::{Decoder, DecoderOptions, FlowControl, InstructionInfoFactory};
 use iced_x86::{Mnemonic, OpAccess, Register};
 
-use super::program::{Kind, Piece, Program};
+use crate::program::{Kind, Piece, Program};
 
 /// How the names of the functions that never return, but panic, begin. Those that only call
 /// these are found by their code.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use anyhow::{Result, ensure};
 
-use super::program::{Form, Kind, Program};
+use crate::program::{Form, Kind, Program};
 
 /// The most code and data, not counting statics that start as zeros. The assembler decodes it
 /// byte by byte, so more would make the judge's build slow.

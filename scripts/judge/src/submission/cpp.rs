@@ -7,11 +7,11 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::Edition;
 use judge_bundler::Bundle;
-use judge_bundler::cpp::{Build, Goal, check_target, export};
+use judge_cpp_export::{Build, Goal, check_target, export};
 
 use super::compiler::{Rustc, command, configured};
 use super::{Candidate, Executable, Rejected, Request, rust};
-use crate::shell::output;
+use crate::project::shell::output;
 
 const SHOWN_SIZES: usize = 8;
 
@@ -47,7 +47,11 @@ pub(super) fn candidate<'a>(request: &'a Request) -> Result<Candidate<'a>> {
     export.sizes.truncate(SHOWN_SIZES);
     let built_with = format!("g++ {version}");
     Ok(Candidate {
-        text: export.text(&solution, judge.source_limit),
+        text: export.text(&solution, |text| {
+            judge
+                .source_limit
+                .is_none_or(|limit| judge_bundler::pasted_size(text) <= limit)
+        }),
         extension: "cpp",
         sizes: export.sizes,
         advice: if request.fast {

@@ -4,8 +4,8 @@ use base64::Engine;
 use base64::alphabet::Alphabet;
 use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
 
-use super::layout::{Contents, Image, JUMP_BYTES, Section};
-use super::program::Form;
+use crate::layout::{Contents, Image, JUMP_BYTES, Section};
+use crate::program::Form;
 
 /// The digits: characters that may stand in the name of a symbol.
 const DIGITS: &str = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_.";

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::process::Command;
 
-use judge_bundler::cpp::ALLOWED_IMPORTS;
+use judge_cpp_export::ALLOWED_IMPORTS;
 
 use crate::tools::{export, gxx, quietly};
 
@@ -45,7 +45,7 @@ const OLD_DIRECTIVES: &str =
 #[ignore = "slow, and needs x86-64 Linux"]
 fn the_directives_are_those_of_binutils_2_25() {
     let export = export(include_str!("programs/collections.rs")).unwrap();
-    let text = export.text("", None);
+    let text = export.text("", |_| true);
     let directives = text.lines().filter_map(|line| line.strip_prefix('.'));
     let used: BTreeSet<_> = directives.filter_map(|it| it.split(' ').next()).collect();
     assert_eq!(used, OLD_DIRECTIVES.split_whitespace().collect());

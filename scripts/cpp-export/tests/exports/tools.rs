@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use std::process::{Command, Output};
 
 use anyhow::Result;
-use judge_bundler::Edition;
-use judge_bundler::cpp::{self, Build, Export, Goal};
+use cargo_metadata::Edition;
+use judge_cpp_export::{Build, Export, Goal};
 use tempfile::TempDir;
 
 pub fn export_as(source: &str, edition: Edition, goal: Goal) -> Result<Export> {
@@ -17,7 +17,7 @@ pub fn export_as(source: &str, edition: Edition, goal: Goal) -> Result<Export> {
         goal,
         cfgs: &[],
     };
-    cpp::export(source, &build)
+    judge_cpp_export::export(source, &build)
 }
 
 pub fn export(source: &str) -> Result<Export> {

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail, ensure};
 
-use super::program::{Kind, Program};
+use crate::program::{Kind, Program};
 
 /// The functions, separated by whitespace, that an export may call. All were in glibc's libc and
 /// libm, or in libgcc, by 2015. None opens a file, starts a process or maps memory, except that

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::workspace::Workspace;
+use crate::project::workspace::Workspace;
 
 /// A folder under `target/`, so that `cargo clean` empties it.
 pub fn folder(workspace: &Workspace, name: &str) -> Result<PathBuf> {

@@ -8,7 +8,7 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use serde_json::json;
 
 use crate::judging::{CaseResult, Verdict, megabytes};
-use crate::terminal::{BAD, GOOD};
+use crate::ui::terminal::{BAD, GOOD};
 
 fn counts(results: &[CaseResult]) -> (usize, usize) {
     let passed = results.iter().filter(|result| result.passed()).count();

@@ -7,8 +7,8 @@ use object::read::elf::{ElfFile64, ElfSection64, SectionHeader};
 use object::{LittleEndian, Object, ObjectSection, ObjectSymbol, Relocation, elf};
 use object::{RelocationFlags, RelocationTarget, SectionIndex, SectionKind, SymbolKind};
 
-use super::panics;
-use super::program::{Form, Kind, Link, Piece, Program};
+use crate::panics;
+use crate::program::{Form, Kind, Link, Piece, Program};
 
 /// Loads what `main` can reach, stopping where a panic starts, with the substitutes in place.
 pub fn load(object: &[u8]) -> Result<Program> {

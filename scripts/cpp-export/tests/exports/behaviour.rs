@@ -3,15 +3,15 @@
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 
-use judge_bundler::Edition;
-use judge_bundler::cpp::Goal;
+use cargo_metadata::Edition;
+use judge_cpp_export::Goal;
 
 use crate::tools::{Program, export, export_as, numbers};
 
 /// Returns the size of the file.
 fn assert_same(source: &str, goal: Goal, inputs: &[&str]) -> usize {
     let export = export_as(source, Edition::E2021, goal).unwrap();
-    let text = export.text(source, None);
+    let text = export.text(source, |_| true);
     let rust = Program::rust(source);
     for cpp in Program::cpp(&text) {
         for input in inputs {
@@ -121,7 +121,7 @@ fn every_ending_keeps_its_status_and_output() {
     let source = include_str!("programs/endings.rs");
     assert_same(source, Goal::Speed, &["", "code", "error", "exit"]);
     let rust = Program::rust(source);
-    let [cpp, _] = Program::cpp(&export(source).unwrap().text("", None));
+    let [cpp, _] = Program::cpp(&export(source).unwrap().text("", |_| true));
     for panic in [
         "index", "unwrap", "slice", "divide", "assert", "capacity", "callback", "witness",
     ] {
@@ -136,7 +136,7 @@ fn every_ending_keeps_its_status_and_output() {
 #[test]
 #[ignore = "needs g++ on x86-64 Linux"]
 fn a_program_that_only_panics_does_so() {
-    let text = export("fn main() { todo!() }").unwrap().text("", None);
+    let text = export("fn main() { todo!() }").unwrap().text("", |_| true);
     let [cpp, _] = Program::cpp(&text);
     assert_eq!(cpp.run("").status.code(), Some(101));
 }
@@ -148,7 +148,7 @@ fn any_bytes_survive_encoding() {
     let source = format!(
         "fn main() {{ std::io::Write::write_all(&mut std::io::stdout(), &{bytes:?}).unwrap() }}"
     );
-    let [cpp, _] = Program::cpp(&export(&source).unwrap().text("", None));
+    let [cpp, _] = Program::cpp(&export(&source).unwrap().text("", |_| true));
     assert_eq!(cpp.run("").stdout, bytes);
 }
 
@@ -158,7 +158,7 @@ fn a_line_is_answered_before_the_next_arrives() {
     let source = r#"fn main() {
         std::io::stdin().lines().take(2).for_each(|line| println!("{}!", line.unwrap()));
     }"#;
-    let [cpp, _] = Program::cpp(&export(source).unwrap().text("", None));
+    let [cpp, _] = Program::cpp(&export(source).unwrap().text("", |_| true));
     // Without the limit, a program that holds its answer back would hang this test.
     let mut command = Command::new("timeout");
     command.arg("20").arg(cpp.path());
@@ -177,7 +177,7 @@ fn a_line_is_answered_before_the_next_arrives() {
 fn an_io_error_from_main_is_one_line() {
     let source = r#"#![forbid(unsafe_code)]
         fn main() -> std::io::Result<()> { Err(std::io::Error::other("no luck")) }"#;
-    let [cpp, _] = Program::cpp(&export(source).unwrap().text("", None));
+    let [cpp, _] = Program::cpp(&export(source).unwrap().text("", |_| true));
     let done = cpp.run("");
     assert_eq!(done.status.code(), Some(1));
     assert_eq!(done.stderr, b"Error: no luck\n");

@@ -38,10 +38,10 @@ pub fn export(source: &str, build: &Build) -> Result<Export> {
 }
 
 impl Export {
-    /// The file. It shows `solution` in a comment if it then stays within `limit` bytes when pasted.
-    pub fn text(&self, solution: &str, limit: Option<usize>) -> String {
+    /// The file. It shows `solution` in a comment if it still `fits` the judge then.
+    pub fn text(&self, solution: &str, fits: impl Fn(&str) -> bool) -> String {
         let full = render::header(Some(solution)) + &self.body;
-        if limit.is_none_or(|limit| crate::pasted_size(&full) <= limit) {
+        if fits(&full) {
             return full;
         }
         render::header(None) + &self.body

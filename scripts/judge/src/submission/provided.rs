@@ -12,8 +12,8 @@ use toml_edit::{Array, DocumentMut, value};
 use super::Request;
 use super::cache::{self, Fingerprint};
 use super::compiler::{Rustc, command};
-use crate::shell::output;
-use crate::workspace::cargo;
+use crate::project::shell::output;
+use crate::project::workspace::cargo;
 
 /// The arguments that let `rustc` find the judge's versions of `used`.
 pub fn arguments(request: &Request, rustc: &Rustc, used: &[Package]) -> Result<Vec<OsString>> {

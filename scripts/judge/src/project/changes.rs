@@ -8,8 +8,8 @@ use anyhow::{Context, Result};
 use cargo_metadata::Package;
 use serde::Deserialize;
 
-use crate::shell::output;
-use crate::workspace::{Problem, Workspace};
+use crate::project::shell::output;
+use crate::project::workspace::{Problem, Workspace};
 
 /// Outside the packages, these change no verdict. Neither does any `.md` file.
 const INERT: [&str; 4] = ["docs", "samples", "LICENSE", ".gitignore"];

@@ -16,15 +16,15 @@ use itertools::Itertools;
 
 use self::cache::Fingerprint;
 use self::samples::Samples;
-use crate::judges::{Judge, Language};
-use crate::settings::MEGABYTE;
-use crate::workspace::{Problem, Workspace};
+use crate::project::settings::MEGABYTE;
+use crate::project::sites::{Language, Site};
+use crate::project::workspace::{Problem, Workspace};
 
 /// What to make, and how hard to prove it.
 pub struct Request<'a> {
     pub workspace: &'a Workspace,
     pub problem: &'a Problem,
-    pub judge: &'a Judge,
+    pub judge: &'a Site,
     /// Library features to leave off.
     pub without: &'a [String],
     /// Whether a C++ export is compiled for speed rather than for size.
@@ -88,7 +88,7 @@ struct Executable {
     built_with: String,
 }
 
-pub fn submission(request: &Request) -> Result<Submission> {
+pub fn make(request: &Request) -> Result<Submission> {
     let Request { problem, judge, .. } = request;
     let candidate = match judge.language {
         Language::Rust => rust::candidate(request)?,
@@ -156,7 +156,7 @@ pub fn submission(request: &Request) -> Result<Submission> {
     })
 }
 
-fn check_size(candidate: &Candidate, judge: &Judge) -> Result<()> {
+fn check_size(candidate: &Candidate, judge: &Site) -> Result<()> {
     let size = judge_bundler::pasted_size(&candidate.text);
     let Some(limit) = judge.source_limit.filter(|&limit| size > limit) else {
         return Ok(());

@@ -13,7 +13,7 @@ use judge_bundler::{Bundle, Target, Version};
 
 use super::compiler::{Rustc, command};
 use super::{Candidate, Executable, Rejected, Request, provided};
-use crate::compile::stack_argument;
+use crate::process::build::stack_argument;
 
 const SHOWN_ERRORS: usize = 5;
 

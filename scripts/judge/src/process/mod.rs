@@ -1,0 +1,4 @@
+//! Builds programs, and runs them under limits.
+
+pub mod build;
+pub mod launch;
