@@ -97,9 +97,9 @@ mod read;
 mod simd;
 mod write;
 
-pub use crate::error::{fail, Error};
+pub use crate::error::*;
 pub use crate::read::{stdin, FromInput, Reader, MAX_TOKEN_BYTES};
-pub use crate::write::{stdout, Fixed, Print, Writer};
+pub use crate::write::*;
 
 #[cfg(feature = "source-dir")]
 #[doc(hidden)]

@@ -4,7 +4,7 @@
 use super::plain::{count_breaks, position};
 use crate::error::Error;
 #[cfg(feature = "simd")]
-use crate::simd::{count_breaks, position, survey};
+use crate::simd::read::{count_breaks, position, survey};
 use std::io::{ErrorKind, Read};
 
 /// The longest token or line that a reader takes: 256 MiB.

@@ -4,7 +4,7 @@ use super::from_input::FromInput;
 use super::reader::Reader;
 use crate::error::or_fail;
 #[cfg(feature = "simd")]
-use crate::simd::{count_within, STRETCH};
+use crate::simd::read::{count_within, STRETCH};
 use std::fmt::Debug;
 use std::io::Read;
 use std::marker::PhantomData;

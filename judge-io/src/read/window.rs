@@ -4,7 +4,7 @@
 //! though the code that fills the window cannot.
 
 use super::buffer::PADDING;
-use crate::simd::scan;
+use crate::simd::read::scan;
 use std::ops::Range;
 
 /// Text, spans and values of this many bytes fit the first-level cache together.

@@ -3,7 +3,7 @@
 use super::print::Print;
 use crate::error::{exit, fail, Hold};
 #[cfg(feature = "simd")]
-use crate::simd::Queue;
+use crate::simd::write::Queue;
 use std::fmt;
 use std::io::{self, ErrorKind, Stdout, Write};
 

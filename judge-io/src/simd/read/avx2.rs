@@ -6,8 +6,9 @@ use self::{
     _mm256_shuffle_epi8 as shuffle,
 };
 use super::portable::Portable;
-use super::{Batch, Edge, Isa, Job, Shape, BATCH, BLOCK, GROUP, LONG};
+use super::{Batch, Edge, Isa, Shape, BATCH, BLOCK, GROUP, LONG};
 use crate::read::window::UNDECODED;
+use crate::simd::cpu::Avx2;
 #[cfg(target_arch = "x86")]
 use std::arch::x86::*;
 #[cfg(target_arch = "x86_64")]
@@ -35,32 +36,6 @@ static PACK: [[u16; 8]; 256] = {
     }
     table
 };
-
-#[derive(Clone, Copy)]
-pub(super) struct Avx2(());
-
-impl Avx2 {
-    #[inline]
-    pub fn detect() -> Option<Self> {
-        if is_x86_feature_detected!("avx2")
-            && is_x86_feature_detected!("lzcnt")
-            && is_x86_feature_detected!("popcnt")
-        {
-            return Some(Avx2(()));
-        }
-        None
-    }
-
-    #[inline]
-    pub fn run<J: Job>(self, job: J) -> J::Output {
-        #[target_feature(enable = "avx2,lzcnt,popcnt")]
-        unsafe fn compiled_for_avx2<J: Job>(job: J, isa: Avx2) -> J::Output {
-            job.run(isa)
-        }
-        // SAFETY: `detect` made `self`.
-        unsafe { compiled_for_avx2(job, self) }
-    }
-}
 
 /// Digit values, with zeros in front.
 #[derive(Clone, Copy)]

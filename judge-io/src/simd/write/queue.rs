@@ -1,7 +1,8 @@
 //! Integers wait here, to be turned into decimal together and merged with the text between them.
 
 use super::decimal::{count_digits, Digits, CAPACITY, E8, SLACK};
-use super::{dispatch, Isa, Job, GROUP};
+use super::GROUP;
+use crate::simd::cpu::{dispatch, Job};
 
 pub(crate) struct Queue {
     count: usize,
@@ -78,7 +79,7 @@ impl Job for Merge<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn run(self, _: impl Isa) {
+    fn run(self) {
         let Merge(queue, text) = self;
         let union = queue.magnitudes[..queue.count]
             .iter()

@@ -1,6 +1,6 @@
 //! The instruction set of every CPU: eight bytes at a time in a `u64`.
 
-use super::{Batch, Edge, Isa, Job, Shape, BATCH, BLOCK, GROUP};
+use super::{Batch, Edge, Isa, Shape, BATCH, BLOCK, GROUP};
 use crate::read::bytes::is_blank;
 use crate::read::window::UNDECODED;
 use std::convert::TryInto;
@@ -24,11 +24,6 @@ static SET_BITS: [u64; 256] = {
 
 #[derive(Clone, Copy)]
 pub(super) struct Portable;
-
-#[inline(never)]
-pub(super) fn run<J: Job>(job: J) -> J::Output {
-    job.run(Portable)
-}
 
 impl Portable {
     /// The value of a token, or `UNDECODED`.

@@ -2,7 +2,7 @@
 
 use super::search::Survey;
 use super::stages::Scan;
-use super::{count_within, dispatch, portable, position, Job, STRETCH, TALLIED};
+use super::{count_within, dispatch, position, Job, STRETCH, TALLIED};
 use crate::read::buffer::PADDING;
 use crate::read::bytes::is_blank;
 use crate::read::window::{Window, UNDECODED, WINDOW_BYTES};
@@ -10,7 +10,7 @@ use fastrand::Rng;
 
 fn run<J: Job>(is_portable: bool, job: J) -> J::Output {
     if is_portable {
-        portable::run(job)
+        super::cpu::run_portable(super::WithIsa(job))
     } else {
         dispatch(job)
     }
