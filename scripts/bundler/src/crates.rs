@@ -251,7 +251,10 @@ impl<'a> Graph<'a, '_> {
         let Some(implied) = package.features.get(feature) else {
             return Ok(());
         };
-        if self.target.without.contains(feature) || !self.crates[id].features.insert(feature.into())
+        let qualified = format!("{}/{feature}", package.name);
+        if self.target.without.contains(feature)
+            || self.target.without.contains(&qualified)
+            || !self.crates[id].features.insert(feature.into())
         {
             return Ok(());
         }

@@ -29,14 +29,75 @@ mod tokens;
 mod vocabulary;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 use std::path::PathBuf;
+use std::process::Command;
 
 use anyhow::{Result, bail};
 pub use cargo_metadata::Edition;
 pub use cargo_metadata::semver::Version;
-use cargo_metadata::{Metadata, Package};
+use cargo_metadata::{Message, Metadata, Package, PackageId};
 
 use crate::crates::SOLUTION;
+
+/// The binary to bundle.
+#[derive(Clone, Copy, Debug)]
+pub struct Solution<'a> {
+    /// With the resolved dependency graph, so not from `--no-deps`.
+    pub metadata: &'a Metadata,
+    pub package: &'a Package,
+    pub binary: &'a cargo_metadata::Target,
+}
+
+/// The user's own Rust, which knows what the sources do not show.
+pub trait Toolchain: Sync {
+    /// The compiler that Cargo uses.
+    fn rustc(&self) -> Command;
+    /// Builds the solution, and returns Cargo's messages. Most bundles do not need them.
+    fn build(&self) -> Result<Vec<Message>>;
+    /// A folder in which to remember the compiler's answers.
+    fn cache(&self) -> Result<PathBuf>;
+}
+
+/// The error for a crate that cannot be bundled. Any other error is a failure to run.
+#[derive(Debug)]
+pub struct Refusal(pub String);
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Refusal {}
+
+/// How the libraries are laid out. The solution always stays as it was written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layout {
+    Indented,
+    Flat,
+    Compact,
+}
+
+/// A solution with the parts of its libraries that it needs.
+#[derive(Clone, Debug)]
+pub struct Bundle {
+    /// The judge's own crates that the file names.
+    pub provided: Vec<PackageId>,
+    /// Features that are on and that change no result, as `crate/feature`.
+    pub optional: Vec<String>,
+    file: File,
+}
+
+impl Bundle {
+    pub fn file(&self, _: Layout) -> File {
+        self.file.clone()
+    }
+
+    pub fn check_editions(&self, _: &dyn Toolchain) -> Result<()> {
+        Ok(())
+    }
+}
 
 /// What the file is built with once it is submitted.
 #[derive(Clone, Debug)]
@@ -48,20 +109,22 @@ pub struct Target {
     /// The crates that the judge has, by package name. One is used instead of being inlined
     /// if its version satisfies the manifest that asks for it.
     pub provided: BTreeMap<String, Version>,
+    /// What follows each `--cfg` of the judge.
+    pub cfgs: Vec<String>,
     /// Features to leave off in every inlined crate, even where they are a default.
     pub without: BTreeSet<String>,
 }
 
 /// One source file, and what went into it.
 #[derive(Clone, Debug)]
-pub struct Bundle {
+pub struct File {
     /// The solution as it was written, then its libraries. Lines end in `\n`.
     pub text: String,
     /// The bytes of `text` that each package takes, the solution included, largest first.
     pub sizes: Vec<(String, usize)>,
     /// The judge's own crates that `text` names. Each needs `--extern NAME=RLIB`, where
     /// `NAME` is the library's name.
-    pub provided: Vec<cargo_metadata::PackageId>,
+    provided: Vec<PackageId>,
     origins: Vec<Option<Origin>>,
 }
 
@@ -76,8 +139,8 @@ pub struct Origin {
     pub verbatim: bool,
 }
 
-impl Bundle {
-    /// The source of a line of [`Bundle::text`], counted from 1, unless the bundler wrote it.
+impl File {
+    /// The source of a line of [`File::text`], counted from 1, unless the bundler wrote it.
     pub fn origin(&self, line: usize) -> Option<&Origin> {
         self.origins.get(line.checked_sub(1)?)?.as_ref()
     }
@@ -89,7 +152,17 @@ impl Bundle {
 /// # Errors
 /// A message for the user (print it with `{:#}`) if a source file is missing or does not parse,
 /// or a dependency needs a newer compiler, is a procedural macro or has a build script.
-pub fn bundle(metadata: &Metadata, package: &Package, target: &Target) -> Result<Bundle> {
+pub fn bundle(solution: &Solution, target: &Target, _: &dyn Toolchain) -> Result<Bundle> {
+    let file = write(solution.metadata, solution.package, target)
+        .map_err(|error| Refusal(format!("{error:#}")))?;
+    Ok(Bundle {
+        provided: file.provided.clone(),
+        optional: Vec::new(),
+        file,
+    })
+}
+
+fn write(metadata: &Metadata, package: &Package, target: &Target) -> Result<File> {
     let crates = crates::resolve(metadata, package, target)?;
     crates[SOLUTION].check_inlinable(SOLUTION, target)?;
     let mut editions = target.editions.clone();

@@ -8,7 +8,7 @@ use crate::crates::{CrateId, SOLUTION};
 use crate::program::{FileId, Program};
 use crate::relocate::Layout;
 use crate::spacing::{Gap, gap};
-use crate::{Bundle, Origin, licence};
+use crate::{File, Origin, licence};
 
 /// Past this width a line ends at the next space, which costs nothing.
 const SOFT_WIDTH: usize = 120;
@@ -22,7 +22,7 @@ pub fn print(
     layout: &Layout,
     provided: &BTreeSet<CrateId>,
     lints: &str,
-) -> Bundle {
+) -> File {
     let mut printer = Printer {
         program,
         text: String::new(),
@@ -74,7 +74,7 @@ pub fn print(
         .iter()
         .map(|&id| program.crates[id].package.id.clone())
         .collect();
-    Bundle {
+    File {
         text: printer.text,
         sizes,
         provided,

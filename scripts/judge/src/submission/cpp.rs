@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::Edition;
-use judge_bundler::Bundle;
+use judge_bundler::File as Bundle;
 use judge_cpp_export::{Build, Goal, check_target, export};
 
 use super::compiler::{Rustc, command, configured};

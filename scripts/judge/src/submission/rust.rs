@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
 use cargo_metadata::{Edition, MetadataCommand, Package};
 use itertools::Itertools;
-use judge_bundler::{Bundle, Target, Version};
+use judge_bundler::{File as Bundle, Layout, Solution, Target, Toolchain, Version};
 
 use super::compiler::{Rustc, command};
 use super::{Candidate, Executable, Rejected, Request, provided};
@@ -76,6 +76,7 @@ pub fn bundle(
         provided: crates
             .map(|(name, entry)| (name.clone(), entry.version.clone()))
             .collect(),
+        cfgs: Vec::new(),
         without: request
             .without
             .iter()
@@ -84,14 +85,41 @@ pub fn bundle(
             .collect(),
     };
     let package = &metadata[&request.problem.package.id];
-    let bundle = judge_bundler::bundle(&metadata, package, &target)
+    let solution = Solution {
+        metadata: &metadata,
+        package,
+        binary: request.problem.binary()?,
+    };
+    let bundle = judge_bundler::bundle(&solution, &target, request)
         .map_err(|error| Rejected(format!("{error:#}")))?;
     let used = bundle
         .provided
         .iter()
         .map(|id| metadata[id].clone())
         .collect();
-    Ok((bundle, used))
+    Ok((bundle.file(Layout::Indented), used))
+}
+
+impl Toolchain for Request<'_> {
+    fn rustc(&self) -> std::process::Command {
+        command("rustc")
+    }
+
+    fn build(&self) -> Result<Vec<cargo_metadata::Message>> {
+        let mut check = crate::project::workspace::cargo();
+        check.args([
+            "check",
+            "--message-format=json",
+            "-p",
+            &self.problem.package.name,
+        ]);
+        let messages = crate::project::shell::output(&mut check)?;
+        Ok(cargo_metadata::Message::parse_stream(messages.as_bytes()).try_collect()?)
+    }
+
+    fn cache(&self) -> Result<std::path::PathBuf> {
+        super::cache::folder(self.workspace, "lints")
+    }
 }
 
 fn built_with(rustc: &Rustc, editions: &[Edition]) -> String {
