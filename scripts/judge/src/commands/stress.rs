@@ -50,6 +50,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
     let options = Options {
+        submitted: None,
         seed: args
             .seed
             .unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000),

@@ -5,8 +5,7 @@ mod search;
 mod shrink;
 mod trial;
 
-use std::fs::{self, File};
-use std::io::Write;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -16,6 +15,7 @@ use cargo_metadata::Target;
 use self::trial::{Failure, Trials};
 use crate::judging;
 use crate::process::launch::Launcher;
+use crate::project::files::Change;
 use crate::project::workspace::{Problem, Workspace};
 use crate::ui::terminal::{self, BAD, GOOD, say};
 
@@ -23,6 +23,7 @@ pub const GENERATOR: &str = "generator";
 pub const REFERENCE: &str = "reference";
 
 pub struct Options {
+    pub submitted: Option<Submitted>,
     pub seed: u64,
     pub length: Length,
     pub jobs: usize,
@@ -47,9 +48,29 @@ pub fn is_set_up(problem: &Problem) -> bool {
     example(problem, GENERATOR).is_some()
 }
 
+/// A submission that is built already, and how its judge runs it.
+#[derive(Clone)]
+pub struct Submitted {
+    pub executable: PathBuf,
+    /// In bytes.
+    pub stack: u64,
+    /// Whether the lines of its input end in CRLF.
+    pub crlf: bool,
+}
+
 /// The same few inputs every time, with nothing saved. True if they passed.
 pub fn short(workspace: &Workspace, problem: &Problem) -> Result<bool> {
+    short_on(workspace, problem, None)
+}
+
+/// Like [`short`], but a submission, if one is given, takes the place of the problem's crate.
+pub fn short_on(
+    workspace: &Workspace,
+    problem: &Problem,
+    submitted: Option<Submitted>,
+) -> Result<bool> {
     let options = Options {
+        submitted,
         seed: 0,
         length: Length::Runs(200),
         jobs: judging::default_jobs(),
@@ -61,7 +82,7 @@ pub fn short(workspace: &Workspace, problem: &Problem) -> Result<bool> {
 
 /// Prints the outcome. True if every input passed.
 pub fn run(workspace: &Workspace, problem: &Problem, options: &Options) -> Result<bool> {
-    let mut trials = Trials::build(workspace, problem)?;
+    let mut trials = Trials::build(workspace, problem, options.submitted.as_ref())?;
     let (name, seed) = (&problem.name, options.seed);
     let (runs, failure) =
         search::search(&trials, options).with_context(|| format!("{name}, --seed {seed}"))?;
@@ -112,7 +133,6 @@ fn show(title: &str, text: &[u8]) -> String {
 
 /// Writes the pair under the first free name, unless an earlier run has saved the same one.
 fn save(folder: &Path, failure: &Failure) -> Result<PathBuf> {
-    fs::create_dir_all(folder)?;
     let mut files = vec![("in", &failure.generated.input)];
     files.extend(failure.answer.as_ref().map(|answer| ("out", answer)));
     let mut stems = (1_u64..).map(|number| folder.join(format!("stress-{number}")));
@@ -130,9 +150,11 @@ fn save(folder: &Path, failure: &Failure) -> Result<PathBuf> {
         .find(|stem| is_free(stem) || is_saved(stem))
         .expect("the numbers do not end");
     if !is_saved(&stem) {
-        for (end, text) in &files {
-            File::create_new(stem.with_extension(end))?.write_all(text)?;
+        let mut change = Change::default();
+        for (end, text) in files {
+            change.create(stem.with_extension(end), text.as_slice());
         }
+        change.apply()?;
     }
     Ok(stem.with_extension("in"))
 }

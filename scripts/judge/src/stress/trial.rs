@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
 use super::shrink::Source;
-use super::{GENERATOR, REFERENCE, example, show};
+use super::{GENERATOR, REFERENCE, Submitted, example, show};
 use crate::judging::{Case, CaseResult, Judge, Verdict};
 use crate::process::build;
 use crate::process::launch::{self, Job, Launcher, Usage};
@@ -18,6 +18,7 @@ use crate::ui::terminal;
 pub struct Trials {
     pub judge: Judge,
     solution: PathBuf,
+    crlf: bool,
     generator: PathBuf,
     reference: Option<PathBuf>,
 }
@@ -36,7 +37,11 @@ pub struct Failure {
 }
 
 impl Trials {
-    pub fn build(workspace: &Workspace, problem: &Problem) -> Result<Self> {
+    pub fn build(
+        workspace: &Workspace,
+        problem: &Problem,
+        submitted: Option<&Submitted>,
+    ) -> Result<Self> {
         let missing = |role| {
             format!(
                 "{0} has no {role}: `judge stress --init {0}` starts one",
@@ -45,7 +50,7 @@ impl Trials {
         };
         let generator = example(problem, GENERATOR).with_context(|| missing(GENERATOR))?;
         let reference = example(problem, REFERENCE);
-        let judge = Judge::new(workspace, problem)?;
+        let mut judge = Judge::new(workspace, problem)?;
         ensure!(
             reference.is_some() || !problem.settings.needs_answers(),
             missing(REFERENCE)
@@ -55,9 +60,18 @@ impl Trials {
             .flatten()
             .collect_vec();
         let mut examples = build::examples(workspace, problem, &targets)?.into_iter();
+        let solution = match submitted {
+            Some(submitted) => {
+                judge.limits.stack = submitted.stack;
+                submitted.executable.clone()
+            }
+            None => build::solution(workspace, problem)?,
+        };
         Ok(Self {
             judge,
-            solution: build::solution(workspace, problem)?,
+            solution,
+            // An interactor reads the input itself, and the solution never sees it.
+            crlf: submitted.is_some_and(|it| it.crlf) && problem.settings.interactor.is_none(),
             generator: examples.next().expect("it was built"),
             reference: examples.next(),
         })
@@ -101,6 +115,11 @@ impl Trials {
                 Some(answered.map_err(|error| {
                     anyhow::anyhow!("{}{error}", on_input("the reference failed"))
                 })?);
+        }
+        if self.crlf {
+            let text = String::from_utf8_lossy(&generated.input);
+            let lines = text.lines().flat_map(|line| [line, "\r\n"]);
+            write(&case.input, lines.collect::<String>().as_bytes())?;
         }
         let mut result = self.judge.run(launcher, &self.solution, &case);
         // Among thousands of runs, one may meet a stall of the machine. That does not recur.
