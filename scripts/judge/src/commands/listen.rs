@@ -81,7 +81,7 @@ fn receive(page: &Page, judges: &Sites, judge: Option<&str>) -> Result<()> {
         .find(is_free)
         .expect("the numbers never end");
 
-    let hosting = judges.hosting(&page.url).map(|judge| judge.name.as_str());
+    let hosting = judges.hosting(&page.url);
     let judge = judges.get(judge.or(hosting).unwrap_or(OTHER))?;
     // The extension sends null or 0 for a limit that it could not read.
     let time_limit = page

@@ -63,11 +63,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let judges = Sites::load(&workspace.metadata)?;
     let (name, url) = (&args.name, args.url.as_deref());
     let judge = match &args.judge {
-        Some(judge) => judges.get(judge)?,
+        Some(judge) => judge.as_str(),
         None => url.and_then(|url| judges.hosting(url)).with_context(|| {
             format!("no known judge is at that URL; name one, or use `--judge {OTHER}`")
         })?,
     };
+    let judge = judges.get(judge)?;
     let problem = NewProblem {
         name,
         title: name,

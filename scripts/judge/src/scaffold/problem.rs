@@ -1,7 +1,6 @@
 //! A new problem: its crate, and its samples folder.
 
 use anyhow::{Context, Result, ensure};
-use cargo_metadata::Edition;
 use toml_edit::{Array, DocumentMut, Item, value};
 
 use super::{Creation, name};
@@ -93,9 +92,7 @@ impl NewProblem<'_> {
         let mut manifest: DocumentMut = tables.parse()?;
 
         let package = &mut manifest["package"];
-        let oldest = self.judge.editions.iter().min().copied();
-        // What builds as 2015 and 2018 is better written as 2018.
-        let edition = oldest.unwrap_or(Edition::E2021).max(Edition::E2018);
+        let edition = self.judge.edition_for_new();
         package["name"] = value(self.name);
         package["version"] = value("0.1.0");
         package["edition"] = value(edition.as_str());

@@ -20,10 +20,7 @@ const SHOWN_ERRORS: usize = 5;
 pub(super) fn candidate<'a>(request: &'a Request) -> Result<Candidate<'a>> {
     let judge = request.judge;
     let rustc = Rustc::find(request)?;
-    let editions = match &judge.editions[..] {
-        [] => vec![request.problem.binary()?.edition],
-        editions => editions.iter().copied().unique().collect(),
-    };
+    let editions = judge.editions_for(request.problem.binary()?.edition);
     let (bundle, used) = bundle(request, &rustc, &editions, None)?;
     Ok(Candidate {
         text: bundle.text.clone(),
