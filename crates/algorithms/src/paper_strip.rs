@@ -4,6 +4,7 @@
 const PAINTED: usize = 2;
 
 /// The Sprague–Grundy values of all strips, held as a start and one certified period.
+#[derive(Clone, Debug)]
 pub struct Strips {
     /// Values of the strips shorter than `start + period`.
     values: Vec<u8>,
@@ -13,6 +14,11 @@ pub struct Strips {
 
 impl Strips {
     /// Computes values until they prove their own period.
+    ///
+    /// ```
+    /// let strips = algorithms::paper_strip::Strips::solve();
+    /// assert_eq!(strips.winning_up_to(50), 40);
+    /// ```
     pub fn solve() -> Strips {
         /// Values computed between attempts.
         const STEP: usize = 16;
@@ -32,6 +38,11 @@ impl Strips {
     }
 
     /// How many of the lengths from 1 to `limit` the first player wins. O(1) in `limit`.
+    ///
+    /// ```
+    /// // The first player wins on 2, 3 and 4 squares, and loses on 1 and 5.
+    /// assert_eq!(algorithms::paper_strip::Strips::solve().winning_up_to(5), 3);
+    /// ```
     pub fn winning_up_to(&self, limit: u64) -> u64 {
         let periods = limit.saturating_sub(self.start as u64) / self.period as u64;
         let rest = (limit - periods * self.period as u64) as usize;

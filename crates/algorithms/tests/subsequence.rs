@@ -1,7 +1,7 @@
 //! The bitset of tails against the table and against binary search.
 
 use algorithms::reference::subsequence::{common_by_binary_search, common_by_table};
-use algorithms::subsequence::{Routes, MAX_SQUARE};
+use algorithms::subsequence::{RepeatedSquare, Routes, MAX_SQUARE};
 use fastrand::Rng;
 use itertools::{repeat_n, Itertools};
 
@@ -85,7 +85,7 @@ fn long_routes_against_binary_search() {
 #[test]
 fn a_repeat_in_the_first_route_is_named_and_spoils_no_later_case() {
     let mut routes = Routes::default();
-    assert_eq!(routes.set_first([1, 5, 2, 5, 1].iter().copied()), Err(5));
-    assert_eq!(routes.set_first([0, 0].iter().copied()), Err(0));
+    assert_eq!(routes.set_first([1, 5, 2, 5, 1]), Err(RepeatedSquare(5)));
+    assert_eq!(routes.set_first([0, 0]), Err(RepeatedSquare(0)));
     check(&mut routes, &[5, 1, 0], &[2, 5, 0]);
 }

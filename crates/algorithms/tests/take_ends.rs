@@ -1,12 +1,12 @@
 //! Merging peaks against minimax.
 
 use algorithms::reference::take_ends::minimax;
-use algorithms::take_ends::{Game, Scores, OVERFLOW};
+use algorithms::take_ends::{Game, Overflow, Scores};
 use fastrand::Rng;
 use itertools::{repeat_n, Itertools};
 
 /// The fast method works on this many values at a time.
-const BLOCK: usize = 2048;
+const BLOCK: usize = 1 << 14;
 
 /// Tests share a game between rows, so that anything left over from one would spoil the next.
 fn check(game: &mut Game, row: &[i64]) {
@@ -72,12 +72,30 @@ fn rows_of_every_shape() {
 }
 
 #[test]
-fn rows_of_several_blocks() {
+fn rows_of_the_statements_sizes() {
     let (mut game, mut rng) = (Game::default(), Rng::with_seed(2));
     for shape in 0..SHAPES {
-        for length in [BLOCK - 1 + shape % 3, 2 * BLOCK + shape] {
-            check(&mut game, &shaped_row(&mut rng, shape, length));
+        check(&mut game, &shaped_row(&mut rng, shape, 3000 + shape));
+    }
+}
+
+/// Replacing a value by a peak that merges into it does not change the lead.
+#[test]
+fn a_row_spread_over_several_blocks_keeps_its_lead() {
+    let (mut game, mut rng) = (Game::default(), Rng::with_seed(5));
+    for shape in (0..SHAPES).cycle().take(50) {
+        let row = shaped_row(&mut rng, shape, 300 + shape);
+        let mut spread = Vec::new();
+        for &value in &row {
+            spread.push(value);
+            for _ in 0..rng.usize(..BLOCK / 64) {
+                let rise = rng.i64(0..9);
+                let last = spread.pop().unwrap();
+                spread.extend([last + rise, last + 2 * rise, last + rise]);
+            }
         }
+        let lead = |scores: Scores| scores.first - scores.second;
+        assert_eq!(game.play(spread).map(lead), Ok(lead(minimax(&row))));
     }
 }
 
@@ -85,7 +103,7 @@ fn rows_of_several_blocks() {
 #[test]
 fn long_rows_of_mixed_shapes_play_the_same_reversed() {
     let (mut game, mut rng) = (Game::default(), Rng::with_seed(3));
-    for _ in 0..100 {
+    for _ in 0..30 {
         let mut row = Vec::new();
         for _ in 0..rng.usize(1..8) {
             let (shape, length) = (rng.usize(..SHAPES), rng.usize(..3 * BLOCK));
@@ -108,7 +126,7 @@ fn huge_values_are_answered_right_or_refused() {
         if weight < 1 << 63 {
             check(&mut game, &row);
         } else {
-            assert_eq!(game.play(row.iter().copied()), Err(OVERFLOW), "{:?}", row);
+            assert_eq!(game.play(row.iter().copied()), Err(Overflow), "{:?}", row);
         }
     }
 }
@@ -127,9 +145,9 @@ fn the_greatest_value_is_answered_anywhere_in_a_block_of_ties() {
 fn overflow_is_seen_across_blocks() {
     let mut game = Game::default();
     let half = 1 << 62;
-    assert_eq!(game.play(repeat_n(1 << 50, 1 << 13)), Err(OVERFLOW));
-    assert_eq!(game.play(repeat_n(1 << 50, 1 << 16)), Err(OVERFLOW));
-    assert_eq!(game.play(repeat_n(i64::MIN, 2 * BLOCK)), Err(OVERFLOW));
+    assert_eq!(game.play(repeat_n(1 << 50, 1 << 13)), Err(Overflow));
+    assert_eq!(game.play(repeat_n(1 << 50, 1 << 16)), Err(Overflow));
+    assert_eq!(game.play(repeat_n(i64::MIN, 2 * BLOCK)), Err(Overflow));
     let one_less = game.play(repeat_n((1 << 50) - 1, 1 << 13)).unwrap();
     assert_eq!([one_less.first, one_less.second], [half - (1 << 12); 2]);
 }

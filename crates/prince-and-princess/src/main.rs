@@ -9,18 +9,15 @@ fn main() {
     let mut input = judge_io::stdin();
     let mut output = judge_io::stdout();
     let mut routes = Routes::default();
-    for case in 0..input.read::<u64>() {
+    for case in 1..=input.read::<u64>() {
         let _side: u32 = input.read_in(0..=4000);
         let p = input.read_in(0..=MAX_SQUARE) as usize;
         let q = input.read_in(0..=MAX_SQUARE) as usize;
-        if routes
-            .set_first(input.values_in(p + 1, 0..=MAX_SQUARE))
-            .is_err()
-        {
-            input.reject("a square not yet on this route");
+        if let Err(error) = routes.set_first(input.values_in(p + 1, 0..=MAX_SQUARE)) {
+            judge_io::fail(format!("case {}: {}", case, error));
         }
         let length = routes.longest_common(input.values_in(q + 1, 0..=MAX_SQUARE));
-        output.put("Case ").put(case + 1).put(": ").line(length);
+        output.put("Case ").put(case).put(": ").line(length);
     }
     output.flush();
     input.finish();

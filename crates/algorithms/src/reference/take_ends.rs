@@ -4,6 +4,10 @@ use crate::take_ends::Scores;
 
 /// Minimax over (left, right, whose turn). The row's length tells whose turn it is, and the memo
 /// is filled from short rows to long, so no score has to stand for "unknown". O(n²).
+///
+/// ```
+/// assert_eq!(algorithms::reference::take_ends::minimax(&[4, 5, 1, 3]).first, 8);
+/// ```
 pub fn minimax(row: &[i64]) -> Scores {
     // `best[left]` is what the first player gains from the `length` values that start at `left`.
     let mut best = vec![0; row.len() + 1];
