@@ -5,6 +5,7 @@ pub mod changes;
 pub mod files;
 #[allow(dead_code)]
 pub mod output;
+pub mod provided;
 pub mod settings;
 pub mod shell;
 pub mod sites;

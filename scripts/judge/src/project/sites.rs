@@ -98,7 +98,7 @@ pub struct ProvidedCrate {
     #[serde(default)]
     pub features: Vec<String>,
     /// Its name in code, if that is not the package's name.
-    pub library: Option<String>,
+    library: Option<String>,
 }
 
 /// A command: one string, which is split at blanks, or a list of words.
@@ -149,6 +149,12 @@ impl Site {
     /// The Rust toolchain that checks a submission, if it must be a particular one.
     pub fn toolchain(&self) -> Option<Release> {
         self.version.filter(|_| self.language == Language::Rust)
+    }
+
+    /// The name in code of one of its `crates`.
+    pub fn library(&self, package: &str) -> String {
+        let library = self.crates[package].library.as_deref();
+        library.unwrap_or(package).replace('-', "_")
     }
 
     /// The editions that a crate of edition `own` must build as there.
@@ -249,7 +255,6 @@ impl Sites {
     }
 
     /// Like [`Self::get`], but an unknown name means [`OTHER`]: samples can be run for any site.
-    #[allow(dead_code)]
     pub fn get_or_other(&self, name: &str) -> Result<&Site> {
         let known = self.by_name.contains_key(name);
         self.get(if known { name } else { OTHER })
