@@ -90,14 +90,17 @@
 #![warn(missing_docs)]
 
 mod error;
+mod exit;
 #[cfg(feature = "generator")]
 pub mod generator;
+mod output;
 mod read;
 #[cfg(feature = "simd")]
 mod simd;
 mod write;
 
 pub use crate::error::*;
+pub use crate::exit::fail;
 pub use crate::read::{stdin, FromInput, Reader, MAX_TOKEN_BYTES};
 pub use crate::write::*;
 

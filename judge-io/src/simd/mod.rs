@@ -2,4 +2,3 @@
 
 mod cpu;
 pub(crate) mod read;
-pub(crate) mod write;

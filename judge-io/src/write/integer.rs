@@ -1,4 +1,4 @@
-//! Integers in decimal.
+//! Integers in decimal, eight digits at a time.
 
 use super::print::Print;
 use super::writer::Writer;
@@ -23,37 +23,52 @@ macro_rules! integers {
 
 integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
 
+const E8: u64 = 100_000_000;
+
 impl<W: Write> Writer<W> {
-    #[cfg(not(feature = "simd"))]
-    #[inline]
-    fn integer(&mut self, negative: bool, mut magnitude: u64, separator: Option<u8>) {
-        /// A sign and twenty digits.
-        const END: usize = 21;
-
-        let (mut text, mut start) = ([b'-'; END + 1], END);
-        text[END] = separator.unwrap_or(0);
-        while magnitude > 0 || start == END {
-            start -= 1;
-            text[start] = b'0' + (magnitude % 10) as u8;
-            magnitude /= 10;
-        }
-        self.bytes(&text[start - negative as usize..END + separator.is_some() as usize]);
-    }
-
-    #[cfg(feature = "simd")]
     #[inline(always)]
-    fn integer(&mut self, negative: bool, magnitude: u64, separator: Option<u8>) {
-        if self.queue.push(negative, magnitude, separator) {
-            self.empty_queue();
+    pub(super) fn integer(&mut self, negative: bool, magnitude: u64, separator: Option<u8>) {
+        // SAFETY: a sign, twenty digits and a separator fit, and so does each store.
+        unsafe {
+            let text = self.room(32);
+            let start = text.as_mut_ptr();
+            let mut end = start.add(text.len());
+            *end = b'-';
+            end = digits(end.add(negative as usize), magnitude);
+            *end = separator.unwrap_or(0);
+            text.set_len(end.offset_from(start) as usize + separator.is_some() as usize);
         }
     }
+}
 
-    #[cfg(feature = "simd")]
-    #[cold]
-    fn empty_queue(&mut self) {
-        self.queue.merge(&mut self.text);
-        if self.queue.merged.len() >= super::writer::CHUNK {
-            self.flush();
-        }
+#[inline(always)]
+pub(super) unsafe fn digits(at: *mut u8, number: u64) -> *mut u8 {
+    let store = |at: *mut u8, digits: u64, skip: u32| {
+        let text = (digits | 0x3030_3030_3030_3030) >> (8 * skip);
+        *(at as *mut [u8; 8]) = text.to_le_bytes();
+        at.add(8 - skip as usize)
+    };
+    let lead = |at, number| {
+        let digits = eight_digits(number);
+        store(at, digits, (digits | 1 << 56).trailing_zeros() / 8)
+    };
+    if number < E8 {
+        return lead(at, number);
     }
+    let high = number / E8;
+    let at = if high < E8 {
+        lead(at, high)
+    } else {
+        store(lead(at, high / E8), eight_digits(high % E8), 0)
+    };
+    store(at, eight_digits(number % E8), 0)
+}
+
+#[inline(always)]
+fn eight_digits(number: u64) -> u64 {
+    let fours = (number / 10_000) | ((number % 10_000) << 32);
+    let hundreds = ((fours * 10_486) >> 20) & 0x7F_0000_007F;
+    let twos = hundreds | ((fours - 100 * hundreds) << 16);
+    let tens = ((twos * 103) >> 10) & 0x000F_000F_000F_000F;
+    tens | ((twos - 10 * tens) << 8)
 }

@@ -1,8 +1,12 @@
-//! Output: the buffered [`Writer`], and the types that it can [`Print`].
+//! Output: the buffered [`Writer`], the types that it can [`Print`], and `println!`.
 
+mod float;
 mod integer;
+mod macros;
 mod print;
 mod writer;
 
-pub use self::print::{Fixed, Print};
+pub use self::float::Fixed;
+pub use self::macros::{print_line, print_text};
+pub use self::print::{Print, Show};
 pub use self::writer::{stdout, Writer};

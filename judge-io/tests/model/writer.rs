@@ -81,7 +81,7 @@ fn write(item: &Item, output: &mut Writer<&mut Sink>) -> String {
         }
         Item::Float(value, digits) => {
             output.line(Fixed(*value, *digits as usize));
-            format!("{:.*}\n", *digits as usize, value)
+            format!("{:.*}\n", *digits as usize, value + 0.0)
         }
         Item::Text(text) => {
             output.put(text).bytes(text.as_bytes()).line(&text[..]);

@@ -1,7 +1,6 @@
 //! Bad input, failed output and interactive exchanges.
 
-use crate::{named, program, Named};
-use judge_harness::{Ending, Status};
+use crate::{named, program, Ending, Named, Status};
 use std::io::{self, BufRead, BufReader, Write};
 use std::process::Stdio;
 use std::sync::mpsc;
@@ -172,7 +171,7 @@ fn a_solution_s_own_panic_keeps_its_text_and_the_output() {
     let ending = program("own_panic").run("5", Stdio::piped());
     assert_eq!(
         (ending.status, &ending.stdout[..]),
-        (Status::Failure, "5\n")
+        (Status::Other(101), "5\n")
     );
     assert!(ending.stderr.contains("the solution's own fault"));
 }

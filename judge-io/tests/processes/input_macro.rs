@@ -1,7 +1,6 @@
 //! proconio's `input!` over the reader.
 
-use crate::{named, program, Named};
-use judge_harness::Status;
+use crate::{named, program, Named, Status};
 use proconio::input;
 use proconio::marker::{Bytes, Chars, Isize1, Usize1};
 use std::process::Stdio;
@@ -99,6 +98,6 @@ fn bad_input_is_reported_by_a_reader_that_is_never_dropped() {
 
 fn other_panics_keep_their_text() {
     let ending = program("panic_after_input").run("5", Stdio::piped());
-    assert_eq!(ending.status, Status::Failure);
+    assert_eq!(ending.status, Status::Other(101));
     assert!(ending.stderr.contains("the solution's own fault with 5"));
 }

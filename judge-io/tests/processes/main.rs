@@ -6,12 +6,12 @@
 mod endings;
 #[cfg(feature = "proconio")]
 mod input_macro;
+mod program;
 mod programs;
 
-use judge_harness::Program;
 use libtest_mimic::{Arguments, Trial};
+use program::{program, Ending, Status};
 use std::env;
-use std::sync::LazyLock;
 
 /// Pairs each function with its name.
 macro_rules! named {
@@ -22,13 +22,6 @@ macro_rules! named {
 use named;
 
 type Named = &'static [(&'static str, fn())];
-
-/// This executable, as the program of that name.
-fn program(name: &'static str) -> Program<'static> {
-    static PATH: LazyLock<String> =
-        LazyLock::new(|| env::current_exe().unwrap().to_str().unwrap().into());
-    Program(&PATH, vec!["--be", name].leak())
-}
 
 fn main() {
     let (programs, tests): (&[Named], &[Named]) = (

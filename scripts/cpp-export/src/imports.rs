@@ -11,7 +11,7 @@ pub const ALLOWED_IMPORTS: &str = "
     malloc calloc realloc posix_memalign free
     memcpy memmove memset memcmp bcmp memchr memrchr strlen strtod strtof snprintf
     read write writev close getchar getchar_unlocked putchar putchar_unlocked
-    exit abort perror __cxa_atexit __errno_location __xpg_strerror_r
+    exit _exit abort perror __cxa_atexit __errno_location __xpg_strerror_r
     clock_gettime nanosleep clock_nanosleep getenv getpid pause syscall
 
     floor ceil trunc round rint fmod fma fdim fmin fmax hypot pow ldexp

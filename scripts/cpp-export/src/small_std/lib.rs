@@ -55,6 +55,13 @@ unsafe extern "C" fn getrandom(bytes: *mut u8, count: usize, _flags: u32) -> isi
     count as isize
 }
 
+/// As C's, but what the handler prints with std is sent too.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn atexit(run: c::Destructor) -> c_int {
+    // SAFETY: on x86-64 a function that takes nothing may be given an argument.
+    unsafe { __cxa_thread_atexit_impl(run, ptr::null_mut(), ptr::null_mut()) }
+}
+
 /// Drops a `thread_local!` at exit. With this defined, std needs no pthread key to fall back on.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn __cxa_thread_atexit_impl(
@@ -88,6 +95,9 @@ pub mod thread {
     pub fn panicking() -> bool {
         crate::panic::is_under_way()
     }
+
+    /// There is no other thread to run.
+    pub fn yield_now() {}
 }
 
 #[macro_export]

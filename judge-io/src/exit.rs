@@ -1,0 +1,134 @@
+//! The end of the program: a failure's message and status, and the output that still waits.
+
+use crate::output;
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Write};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::{panic, process, thread};
+
+/// A failure was reported, so the exit status will be 1.
+pub(crate) static FAILED: AtomicBool = AtomicBool::new(false);
+
+/// The live writers from `Writer::new`. Only their own `drop` can flush them.
+pub(crate) static OPEN_SINKS: AtomicUsize = AtomicUsize::new(0);
+
+/// The system will call [`on_exit`].
+static HOOKED: AtomicBool = AtomicBool::new(false);
+
+extern "C" {
+    fn _exit(status: i32) -> !;
+}
+
+/// Ends the program with `error: MESSAGE` on stderr and the status 1.
+///
+/// Standard output is flushed. Then the stack unwinds, without panic text, so that other buffers
+/// are flushed too. A build with `panic = "abort"` aborts at that point.
+#[cold]
+pub fn fail(message: impl Display) -> ! {
+    report("error", message);
+    mark_failed();
+    if thread::panicking() {
+        process::exit(1);
+    }
+    // A thread's `join().unwrap()` would add panic text of its own.
+    panic::set_hook(Box::new(|_| ()));
+    panic::resume_unwind(Box::new(Failure))
+}
+
+/// Writes a line to stderr. Unlike `eprintln!`, it never panics, and a test does not hide it.
+pub(crate) fn report(kind: &str, message: impl Display) {
+    let _ = io::stderr().write_all(format!("{}: {}\n", kind, message).as_bytes());
+}
+
+/// Flushes standard output, and makes the status 1 however the program ends.
+pub(crate) fn mark_failed() {
+    FAILED.store(true, SeqCst);
+    hook_exit();
+    flush_stdout();
+}
+
+/// What [`fail`] unwinds with. It ends the program even if the panic is caught.
+struct Failure;
+
+impl Drop for Failure {
+    fn drop(&mut self) {
+        if !thread::panicking() && OPEN_SINKS.load(SeqCst) == 0 {
+            process::exit(1);
+        }
+    }
+}
+
+/// Sends all that was written to standard output.
+pub(crate) fn flush_stdout() {
+    or_quit(output::hand_over(true));
+}
+
+/// Ends the program if standard output failed. A closed pipe is no error.
+///
+/// This may run while the process exits, where a panic or a second `exit` would abort.
+pub(crate) fn or_quit(sent: io::Result<()>) {
+    if let Err(error) = sent {
+        let closed = error.kind() == ErrorKind::BrokenPipe;
+        if !closed {
+            report("error", format_args!("cannot write: {}", error));
+        }
+        quit(!closed || FAILED.load(SeqCst) || thread::panicking());
+    }
+}
+
+/// Ends the program at once. Nothing is flushed.
+pub(crate) fn quit(failed: bool) -> ! {
+    // SAFETY: C's `_exit` can be called at any time.
+    unsafe { _exit(failed as i32) }
+}
+
+extern "C" fn on_exit() {
+    // A later exit handler may write again.
+    HOOKED.store(false, SeqCst);
+    // Windows has stopped all other threads by now, so a lock that is taken stays taken.
+    if !(cfg!(windows) && output::LOCKED.load(SeqCst)) {
+        flush_stdout();
+    }
+    if FAILED.load(SeqCst) {
+        quit(true);
+    }
+}
+
+/// Has the system call [`on_exit`] when `main` returns or any thread calls `process::exit`.
+pub(crate) fn hook_exit() {
+    if !HOOKED.load(SeqCst) {
+        add_hook();
+        HOOKED.store(true, SeqCst);
+    }
+}
+
+#[cfg(not(any(windows, miri)))]
+fn add_hook() {
+    extern "C" {
+        fn atexit(hook: extern "C" fn()) -> i32;
+    }
+    // SAFETY: the hook is a plain function, which does not unwind.
+    unsafe { atexit(on_exit) };
+}
+
+/// On Windows, `process::exit` is `ExitProcess`, which skips the handlers of `atexit`. It does
+/// call the functions in the sections `.CRT$XL*`, in the order of their names. std drops
+/// thread-local values from `.CRT$XLB`, so what they print is not lost.
+#[cfg(all(windows, not(miri)))]
+fn add_hook() {
+    #[link_section = ".CRT$XLY"]
+    static CALLBACK: extern "system" fn(usize, u32, usize) = callback;
+
+    extern "system" fn callback(_module: usize, reason: u32, _reserved: usize) {
+        const PROCESS_DETACH: u32 = 0;
+        if reason == PROCESS_DETACH {
+            on_exit();
+        }
+    }
+    // SAFETY: this reads a static, only so that the linker keeps it.
+    unsafe { std::ptr::read_volatile(&CALLBACK) };
+}
+
+/// Miri has no `atexit`, so there the text must be flushed by the program.
+#[cfg(miri)]
+fn add_hook() {}
