@@ -20,7 +20,7 @@ jobs:
     outputs:
       groups: ${{ steps.list.outputs.groups }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
         with:
           fetch-depth: 0
           persist-credentials: false
@@ -28,7 +28,7 @@ jobs:
         run: |
           rustup update --no-self-update stable
           cargo install --locked --root "$RUNNER_TEMP" --path scripts/judge
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: tool
           path: ${{ runner.temp }}/bin/judge
@@ -60,10 +60,10 @@ jobs:
       matrix:
         include: ${{ fromJSON(needs.plan.outputs.groups) }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           name: tool
           path: ${{ runner.temp }}/bin
@@ -77,7 +77,7 @@ jobs:
         run: |
           chmod +x "$RUNNER_TEMP/bin/judge"
           xargs "$RUNNER_TEMP/bin/judge" verify --output "$RUNNER_TEMP/submissions" <<<"$PROBLEMS"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: submission-${{ matrix.name }}
           path: ${{ runner.temp }}/submissions

@@ -24,6 +24,9 @@ use crate::fail;
 /// A loop that draws until it likes the result would never end once a replay has run out.
 const MAX_OVERRUN: usize = 1 << 20;
 
+/// The size that `judge stress --max` passes.
+const MAX_SIZE: u64 = 1_000_000_000;
+
 /// The source of all that a generator decides.
 pub struct Choices {
     source: Source,
@@ -79,6 +82,18 @@ impl Choices {
             made: Vec::new(),
             record: None,
         }
+    }
+
+    /// Whether `judge stress --max` asks for one of the largest inputs. Every [`size`](Self::size)
+    /// and [`list`](Self::list) then takes the end of its range, and no reference has to answer.
+    ///
+    /// ```
+    /// let mut choose = judge_io::generator::Choices::random(7, 1_000_000_000);
+    /// let longest = if choose.is_max() { 200_000 } else { 10 };
+    /// assert_eq!(choose.size(1..=longest), 200_000);
+    /// ```
+    pub fn is_max(&self) -> bool {
+        matches!(&self.source, Source::Random(dice) if dice.size >= MAX_SIZE)
     }
 
     /// The choices so far, from which [`replay`](Self::replay) gives the same results.
@@ -261,7 +276,7 @@ impl Dice {
 
     fn count(&mut self, max: u64) -> u64 {
         let max = max.min(self.size);
-        if self.up_to(7) == 0 {
+        if self.size >= MAX_SIZE || self.up_to(7) == 0 {
             max
         } else {
             self.up_to(max)
@@ -335,6 +350,16 @@ mod tests {
             .map(|seed| Choices::random(seed, 2).size(5..=100))
             .collect();
         assert_eq!(seen.into_iter().collect::<Vec<_>>(), [5, 6, 7]);
+    }
+
+    #[test]
+    fn only_the_largest_size_makes_every_count_its_largest() {
+        for seed in 0..50 {
+            let mut choose = Choices::random(seed, MAX_SIZE);
+            let rows = choose.list(0..=3, |choose| choose.size(2..=70));
+            assert!(choose.is_max() && rows == [70; 3]);
+        }
+        assert!(!Choices::random(0, 1 << 20).is_max());
     }
 
     #[test]

@@ -18,6 +18,8 @@ fn main() -> io::Result<()> {
         let name = file
             .strip_prefix(root)
             .expect("the file lies under the root");
+        // The name is also a key in a file that is shared between systems.
+        let name = name.to_string_lossy().replace('\\', "/");
         code += &format!("({name:?}, include_str!({file:?})),");
     }
     code += "])";

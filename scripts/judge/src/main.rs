@@ -34,6 +34,8 @@ enum Command {
     Listen(commands::listen::Args),
     /// Start a workspace of your own
     Init(commands::init::Args),
+    /// Bring a workspace's copy of judge-io and its workflow up to date
+    Upgrade(commands::upgrade::Args),
     /// List the problems
     List(commands::list::Args),
     /// Start and measure programs for another `judge` process
@@ -42,7 +44,14 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let outcome = match Command::parse() {
+    let command = Command::parse();
+    if !matches!(
+        command,
+        Command::Init(_) | Command::Upgrade(_) | Command::Launcher { .. }
+    ) {
+        scaffold::upgrade::remind();
+    }
+    let outcome = match command {
         Command::Test(args) => commands::test::run(args),
         Command::Stress(args) => commands::stress::run(args),
         Command::Bundle(args) => commands::bundle::run(args),
@@ -50,6 +59,7 @@ fn main() -> ExitCode {
         Command::New(args) => commands::new::run(args),
         Command::Listen(args) => commands::listen::run(args),
         Command::Init(args) => commands::init::run(args),
+        Command::Upgrade(args) => commands::upgrade::run(args),
         Command::List(args) => commands::list::run(args),
         Command::Launcher { scratch } => {
             process::launch::serve(&scratch).map(|()| ExitCode::SUCCESS)

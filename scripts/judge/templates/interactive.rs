@@ -1,3 +1,6 @@
+#[allow(unused_imports)]
+use judge_io::{print, println};
+
 fn main() {
     let mut input = judge_io::stdin();
     let mut output = judge_io::stdout();

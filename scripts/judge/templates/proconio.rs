@@ -1,14 +1,10 @@
 use itertools::Itertools;
-use proconio::input;
+use proconio::input; // Faster: use judge_io::{input, println};
 
 fn main() {
-    let mut input = judge_io::stdin();
-    let mut output = judge_io::stdout();
-
     input! {
-        from &mut input,
         n: usize,
-        values: [i64; n],
+        a: [i64; n],
     }
-    output.line(values.iter().join(" "));
+    println!("{}", a.iter().join(" "));
 }

@@ -1,16 +1,19 @@
 //! `judge listen`.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 use std::process::ExitCode;
+use std::thread;
 
 use anyhow::{Context, Result};
 
 use crate::project::settings::{Megabytes, Seconds};
 use crate::project::sites::{OTHER, Sites};
 use crate::project::workspace::Workspace;
-use crate::scaffold::companion::{self, Page};
-use crate::scaffold::name;
-use crate::scaffold::problem::{DEFAULT_TIME_LIMIT, NewProblem, is_taken};
+use crate::scaffold::companion::{self, Batch, Page};
+use crate::scaffold::editor::Editor;
+use crate::scaffold::name::{self, Address};
+use crate::scaffold::problem::{DEFAULT_TIME_LIMIT, NewProblem, SOLUTION, is_taken};
 use crate::ui::terminal::{printable, report_error, say, status, warn};
 
 #[derive(clap::Args)]
@@ -33,46 +36,67 @@ pub fn run(args: Args) -> Result<ExitCode> {
     say(format!("listening on {address}"));
     say("Click Competitive Companion's button on a problem or a contest. Ctrl-C stops.");
 
-    let mut arrived = HashMap::<String, usize>::new();
+    // For each click: how many pages have come, and the solutions to open when all have.
+    let mut batches = HashMap::<String, (usize, Vec<PathBuf>)>::new();
     let mut all_created = true;
-    for request in requests {
-        let page = match request {
-            Ok(page) => page,
-            Err(refusal) => {
-                warn(format!("refused a request: {}", printable(&refusal.reason)));
+    thread::scope(|scope| {
+        for request in requests {
+            let page = match request {
+                Ok(page) => page,
+                Err(refusal) => {
+                    warn(format!("refused a request: {}", printable(&refusal.reason)));
+                    continue;
+                }
+            };
+            let received = receive(&page, args.judge.as_deref())
+                .with_context(|| format!("cannot start {:?}", page.name));
+            all_created &= received.is_ok();
+            let (solution, editor) = received.inspect_err(report_error).ok().unzip();
+
+            let Batch { id, size } = page.batch.unwrap_or_default();
+            let (arrived, mut solutions) = batches.remove(&id).unwrap_or_default();
+            solutions.extend(solution);
+            if arrived + 1 < size {
+                batches.insert(id, (arrived + 1, solutions));
                 continue;
             }
-        };
-        let created = receive(&page, &judges, args.judge.as_deref())
-            .with_context(|| format!("cannot start {:?}", page.name));
-        all_created &= created.inspect_err(report_error).is_ok();
-        let batch_is_complete = page.batch.is_none_or(|batch| {
-            let count = arrived.entry(batch.id).or_default();
-            *count += 1;
-            *count >= batch.size
-        });
-        if args.once && batch_is_complete {
-            break;
+            if let Some(editor) = editor {
+                // The next click must not wait until the editor is closed.
+                scope.spawn(move || editor.open(&solutions));
+            }
+            if args.once {
+                break;
+            }
         }
-    }
+    });
     Ok(status(all_created))
 }
 
-fn receive(page: &Page, judges: &Sites, judge: Option<&str>) -> Result<()> {
+/// Gives the problem's solution and its editor. The workspace may have changed since the last page.
+fn receive(page: &Page, judge: Option<&str>) -> Result<(PathBuf, Editor)> {
     let workspace = Workspace::load()?;
-    let mut packages = workspace.metadata.packages.iter();
-    let stem = name::for_page(&page.name, page.url.parse().ok().as_ref());
+    let judges = Sites::load(&workspace.metadata)?;
+    let address = |url| Address {
+        url,
+        judge: judges.hosting(url),
+    };
+    let judge = judges.get(judge.or(judges.hosting(&page.url)).unwrap_or(OTHER))?;
+    let stem = address(&page.url).name(&page.name);
     // Some sites show a whole contest on one page, so a URL alone does not identify a problem.
-    if let Some(known) = packages.find(|package| {
+    let stems = [&stem, &name::from_title(&page.name)];
+    if let Some(known) = workspace.metadata.packages.iter().find(|package| {
         let url = package.metadata["judge"]["url"].as_str();
-        url.is_some_and(|url| name::is_same_page(url, &page.url))
-            && name::is_numbered(&package.name, &stem)
+        url.is_some_and(|url| address(url).is_same_page(address(&page.url)))
+            && stems
+                .iter()
+                .any(|stem| name::is_numbered(&package.name, stem))
     }) {
         say(format!(
             "{} is here already, and was left as it is",
             known.name
         ));
-        return Ok(());
+        let solution = known.manifest_path.with_file_name(SOLUTION);
+        return Ok((solution.into(), Editor::of(judge)));
     }
     let is_free = |name: &String| {
         !is_taken(&workspace, name) && !workspace.root().join("samples").join(name).exists()
@@ -81,8 +105,6 @@ fn receive(page: &Page, judges: &Sites, judge: Option<&str>) -> Result<()> {
         .find(is_free)
         .expect("the numbers never end");
 
-    let hosting = judges.hosting(&page.url);
-    let judge = judges.get(judge.or(hosting).unwrap_or(OTHER))?;
     // The extension sends null or 0 for a limit that it could not read.
     let time_limit = page
         .time_limit
@@ -100,7 +122,7 @@ fn receive(page: &Page, judges: &Sites, judge: Option<&str>) -> Result<()> {
         interactive: page.interactive,
         samples: sample_files(page),
     };
-    problem.create(&workspace)?;
+    let solution = problem.create(&workspace)?;
     say(format!(
         "created crates/{name}/src/main.rs, for {}; samples: {}",
         judge.name,
@@ -124,7 +146,7 @@ fn receive(page: &Page, judges: &Sites, judge: Option<&str>) -> Result<()> {
             "the judge of {name} uses the file {file:?}, and this tool only stdin and stdout"
         ));
     }
-    Ok(())
+    Ok((solution, Editor::of(judge)))
 }
 
 fn sample_files(page: &Page) -> Vec<(String, String)> {

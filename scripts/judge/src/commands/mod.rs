@@ -7,4 +7,5 @@ pub mod listen;
 pub mod new;
 pub mod stress;
 pub mod test;
+pub mod upgrade;
 pub mod verify;

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use crate::project::settings::{self, Megabytes, Seconds};
 use crate::project::sites::{OTHER, Sites};
 use crate::project::workspace::Workspace;
+use crate::scaffold::editor::Editor;
 use crate::scaffold::problem::{DEFAULT_TIME_LIMIT, NewProblem};
 use crate::ui::terminal::say;
 
@@ -80,7 +81,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         interactive: args.interactive,
         samples: Vec::new(),
     };
-    problem.create(&workspace)?;
+    let solution = problem.create(&workspace)?;
     say(format!(
         "created crates/{name}/src/main.rs, for {}",
         judge.name
@@ -91,5 +92,6 @@ pub fn run(args: Args) -> Result<ExitCode> {
     } else {
         format!("Save a sample as samples/{name}/1.in and 1.out, then run `judge test {name}`")
     });
+    Editor::of(judge).open(&[solution]);
     Ok(ExitCode::SUCCESS)
 }

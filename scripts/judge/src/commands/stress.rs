@@ -10,7 +10,7 @@ use crate::judging;
 use crate::project::settings::Seconds;
 use crate::project::workspace::Workspace;
 use crate::scaffold;
-use crate::stress::{self, Length, Options};
+use crate::stress::{self, Length, Options, Role};
 use crate::ui::terminal;
 
 #[derive(clap::Args)]
@@ -44,8 +44,13 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let workspace = Workspace::load()?;
     let problem = workspace.select_one(args.problem.as_deref())?;
     if args.init {
-        for source in scaffold::stress::create(&problem)? {
-            terminal::say(format!("fill in {}", workspace.relative(&source).display()));
+        for (role, source) in scaffold::stress::create(&problem)? {
+            let choice = match (role, &problem.settings.checker) {
+                (Role::Reference, Some(_)) => ", or delete it if the checker needs no answer",
+                _ => "",
+            };
+            let source = workspace.relative(&source).display();
+            terminal::say(format!("fill in {source}{choice}"));
         }
         return Ok(ExitCode::SUCCESS);
     }

@@ -44,7 +44,7 @@ pub struct Stream {
 }
 
 /// The pages of one click: a single problem, or a whole contest.
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 pub struct Batch {
     pub id: String,
     pub size: usize,

@@ -7,9 +7,10 @@ const MAX_LENGTH: usize = 64;
 /// Leaves room for a prefix, and for a number that tells namesakes apart.
 const MAX_SLUG_LENGTH: usize = 48;
 
-/// Cargo keeps the first row for itself in `target/`, the second are crates that come with the
-/// compiler or that problems import, and Windows takes the third for devices.
-const RESERVED: &str = "build deps examples incremental \
+/// The first row are cargo's folders, of which most `.gitignore` files hide `target` at any depth.
+/// The second are crates that come with the compiler or that problems import, and Windows takes
+/// the third for devices.
+const RESERVED: &str = "target build deps examples incremental \
     alloc core proc-macro std test crate self super arbitrary itertools proconio \
     aux con nul prn";
 
@@ -43,9 +44,42 @@ fn is_reserved(name: &str) -> bool {
     is_port || RESERVED.split(' ').any(|word| word == name)
 }
 
-/// A valid name for a problem page: its short contest code if it has one, else its title.
-pub fn for_page(title: &str, url: Option<&Uri>) -> String {
-    from_title(&url.and_then(contest_code).unwrap_or_else(|| title.into()))
+/// A problem's page, and the judge whose site it is on.
+#[derive(Clone, Copy)]
+pub struct Address<'a> {
+    pub url: &'a str,
+    pub judge: Option<&'a str>,
+}
+
+impl Address<'_> {
+    /// A valid name for the problem: its short code if it has one, else its title.
+    pub fn name(self, title: &str) -> String {
+        from_title(&self.code().unwrap_or_else(|| title.into()))
+    }
+
+    /// Whether the two are equal, or are one judge's two addresses for a problem.
+    pub fn is_same_page(self, other: Self) -> bool {
+        let is_same_problem = self.code().is_some_and(|code| other.code() == Some(code));
+        self.url == other.url || self.judge == other.judge && is_same_problem
+    }
+
+    fn code(self) -> Option<String> {
+        let url: Uri = self.url.parse().ok()?;
+        let path = url.path().trim_matches('/').to_ascii_lowercase();
+        let path: Vec<&str> = path.split('/').collect();
+        Some(match (self.judge.unwrap_or_default(), &path[..]) {
+            (_, ["contests", _, "tasks", task]) | ("dmoj", ["problem", task]) => task.to_string(),
+            // A group's or a course's address ends like a contest's.
+            ("codeforces", [.., "contest" | "gym", contest, "problem", letter])
+            | ("codeforces", [.., "problem" | "gymproblem", contest, letter]) => {
+                format!("cf{contest}-{letter}")
+            }
+            // The titles of these two are seldom in English.
+            ("luogu", ["problem", code]) => format!("luogu-{code}"),
+            ("yukicoder", ["problems", "no", number]) => format!("yuki{number}"),
+            _ => return None,
+        })
+    }
 }
 
 /// `stem`, `stem-2`, `stem-3` and so on, for problems whose pages give the same name.
@@ -59,30 +93,7 @@ pub fn is_numbered(name: &str, stem: &str) -> bool {
     name == stem || split.is_some_and(|(start, end)| start == stem && end.parse::<u32>().is_ok())
 }
 
-/// Whether two URLs are equal, or are one site's two addresses for a contest's problem.
-pub fn is_same_page(first: &str, second: &str) -> bool {
-    let identity = |url: &str| {
-        let url: Uri = url.parse().ok()?;
-        Some((url.host()?.to_owned(), contest_code(&url)?))
-    };
-    first == second || identity(first).is_some_and(|known| identity(second) == Some(known))
-}
-
-fn contest_code(url: &Uri) -> Option<String> {
-    let path: Vec<&str> = url.path().trim_matches('/').split('/').collect();
-    match path[..] {
-        ["contests", _, "tasks", task] => Some(task.into()),
-        ["contest" | "gym", contest, "problem", letter]
-        | ["problemset", "problem", contest, letter]
-            if url.host()?.ends_with("codeforces.com") =>
-        {
-            Some(format!("cf{contest}-{letter}"))
-        }
-        _ => None,
-    }
-}
-
-fn from_title(title: &str) -> String {
+pub fn from_title(title: &str) -> String {
     let ascii = deunicode::deunicode(title).to_ascii_lowercase();
     let words = ascii.split(|c: char| !c.is_ascii_alphanumeric());
     let mut slug = words
@@ -106,51 +117,50 @@ mod tests {
 
     use super::*;
 
+    fn at<'a>(judge: &'a str, url: &'a str) -> Address<'a> {
+        let judge = Some(judge);
+        Address { url, judge }
+    }
+
     #[test]
     fn pages_get_short_names() {
-        for (title, url, name) in [
-            (
-                "L - Deque",
-                "https://atcoder.jp/contests/dp/tasks/dp_l?lang=en",
-                "dp-l",
-            ),
-            (
-                "A. Sum",
-                "https://codeforces.com/contest/1850/problem/A",
-                "cf1850-a",
-            ),
-            (
-                "A. Sum",
-                "https://codeforces.com/problemset/problem/1850/A",
-                "cf1850-a",
-            ),
-            ("Ação & Reação", "https://example.com/", "acao-reacao"),
-            ("10635 - Prince", "https://example.com/", "p-10635-prince"),
-            ("../../CON", "https://example.com/", "p-con"),
-            ("すし", "https://example.com/", "susi"),
-            ("\"/\"", "https://example.com/", "problem"),
+        for (judge, path, name) in [
+            ("atcoder", "contests/dp/tasks/dp_l?lang=en", "dp-l"),
+            ("codeforces", "contest/1850/problem/A", "cf1850-a"),
+            ("codeforces", "problemset/problem/1850/B2/", "cf1850-b2"),
+            ("codeforces", "gym/104114/problem/C#top", "cf104114-c"),
+            ("codeforces", "problemset/gymProblem/104114/C", "cf104114-c"),
+            ("codeforces", "group/aB1/contest/52/problem/D", "cf52-d"),
+            ("dmoj", "problem/ccc20s1", "ccc20s1"),
+            ("luogu", "problem/P1001?contestId=7", "luogu-p1001"),
+            ("yukicoder", "problems/no/9", "yuki9"),
+            ("other", "contest/1850/problem/A", "the-title"),
         ] {
-            assert_eq!(for_page(title, Some(&url.parse().unwrap())), name);
+            let url = format!("https://example.com/{path}");
+            assert_eq!(at(judge, &url).name("The Title"), name);
+        }
+        for (title, name) in [
+            ("Ação & Reação", "acao-reacao"),
+            ("10635 - Prince", "p-10635-prince"),
+            ("../../CON", "p-con"),
+            ("Target", "p-target"),
+            ("すし", "susi"),
+            ("\"/\"", "problem"),
+        ] {
+            assert_eq!(from_title(title), name);
         }
     }
 
     #[test]
     fn a_problem_is_known_at_its_other_addresses() {
-        let task = "https://atcoder.jp/contests/dp/tasks/dp_l";
-        assert!(is_same_page(task, &format!("{task}?lang=en")));
-        assert!(is_same_page(
-            "https://codeforces.com/contest/1850/problem/A",
-            "https://codeforces.com/problemset/problem/1850/A"
-        ));
-        assert!(!is_same_page(task, &task.replace("dp_l", "dp_m")));
-        assert!(!is_same_page(
-            task,
-            &task.replace("atcoder.jp", "example.com")
-        ));
-        assert!(!is_same_page(
-            "https://example.com/?id=1",
-            "https://example.com/?id=2"
-        ));
+        let page = at("codeforces", "https://codeforces.com/contest/9/problem/A");
+        let mirror = "https://codeforc.es/problemset/problem/9/A?locale=en";
+        assert!(page.is_same_page(at("codeforces", mirror)));
+        assert!(!page.is_same_page(at("codeforces", &mirror.replace("/A", "/B"))));
+        assert!(!page.is_same_page(at("other", mirror)));
+        let page = at("other", "https://example.com/?id=1");
+        assert!(page.is_same_page(page));
+        assert!(!page.is_same_page(at("other", "https://example.com/?id=2")));
     }
 
     #[test]
@@ -177,7 +187,7 @@ mod tests {
 
         #[test]
         fn every_title_gives_a_valid_name(title in ".{0,80}") {
-            prop_assert!(check(&for_page(&title, None)).is_ok());
+            prop_assert!(check(&from_title(&title)).is_ok());
         }
     }
 }

@@ -1,15 +1,20 @@
 //! A new problem: its crate, and its samples folder.
 
+use std::path::PathBuf;
+
 use anyhow::{Context, Result, ensure};
 use toml_edit::{Array, DocumentMut, Item, value};
 
-use super::{Creation, name};
+use super::own_template::OwnTemplate;
+use super::{name, template};
+use crate::project::files::Change;
 use crate::project::settings::{Megabytes, Seconds};
 use crate::project::sites::Site;
 use crate::project::workspace::Workspace;
 use crate::ui::terminal::printable;
 
 pub const DEFAULT_TIME_LIMIT: &str = "2";
+pub const SOLUTION: &str = "src/main.rs";
 const MAX_HEADING_LENGTH: usize = 200;
 
 pub struct NewProblem<'a> {
@@ -33,7 +38,8 @@ pub fn is_taken(workspace: &Workspace, name: &str) -> bool {
 }
 
 impl NewProblem<'_> {
-    pub fn create(&self, workspace: &Workspace) -> Result<()> {
+    /// Writes all of the problem or nothing, and gives the path of its solution.
+    pub fn create(&self, workspace: &Workspace) -> Result<PathBuf> {
         let name = self.name;
         name::check(name)?;
         ensure!(
@@ -43,31 +49,47 @@ impl NewProblem<'_> {
         let folder = workspace.root().join("crates").join(name);
         let samples = workspace.root().join("samples").join(name);
 
-        let mut creation = Creation::default();
-        creation.file(&folder.join("Cargo.toml"), &self.manifest()?)?;
-        creation.file(&folder.join("src/main.rs"), &self.solution())?;
+        let mut change = Change::default();
+        let mut manifest = self.manifest()?;
+        let mut sources = vec![(PathBuf::from(SOLUTION), self.solution())];
         if self.interactive {
-            let interactor = include_str!("../../templates/interactor.rs");
-            creation.file(&folder.join(self.interactor()), interactor)?;
+            sources.push((self.interactor().into(), template::INTERACTOR.into()));
         }
-        creation.folder(&samples)?;
+        if let Some(written) = &self.judge.template {
+            let mut copy = || -> Result<()> {
+                let own = OwnTemplate::find(workspace.root(), written)?;
+                for (source, path) in own.files(name)? {
+                    change.copy(&source, folder.join(&path))?;
+                    sources.retain(|(built_in, _)| *built_in != path);
+                }
+                own.extend_manifest(&mut manifest, &folder)
+            };
+            copy().with_context(|| format!("cannot use the template {written:?}"))?;
+        }
+        for (path, text) in sources {
+            change.create(folder.join(path), text);
+        }
+        change.create(folder.join("Cargo.toml"), manifest.to_string());
+        change.folder(&samples);
         for (file, text) in &self.samples {
-            creation.file(&samples.join(file), text)?;
+            change.create(samples.join(file), text.as_str());
         }
 
-        let grown = Workspace::load().context("the new crate does not fit this workspace")?;
-        let mut packages = grown.metadata.packages.iter();
-        ensure!(
-            packages.any(|package| package.name.as_str() == name),
-            "add \"crates/*\" to `members` in the workspace's Cargo.toml first"
-        );
-        creation.keep();
-        Ok(())
+        change.apply_if(|| {
+            let grown = Workspace::load().context("the new crate does not fit this workspace")?;
+            let mut packages = grown.metadata.packages.iter();
+            ensure!(
+                packages.any(|package| package.name.as_str() == name),
+                "add \"crates/*\" to `members` in the workspace's Cargo.toml first"
+            );
+            Ok(())
+        })?;
+        Ok(folder.join(SOLUTION))
     }
 
-    /// The interactor's source, from the crate's folder. Examples share one namespace.
+    /// The interactor's source, from the crate's folder.
     pub fn interactor(&self) -> String {
-        format!("examples/{}-interactor.rs", self.name)
+        template::example_path(self.name, "interactor")
     }
 
     fn uses_proconio(&self) -> bool {
@@ -75,7 +97,7 @@ impl NewProblem<'_> {
         provides("proconio") && provides("itertools")
     }
 
-    fn manifest(&self) -> Result<String> {
+    fn manifest(&self) -> Result<DocumentMut> {
         let dependencies = if self.uses_proconio() {
             // With the judge's features, such as `derive` for `#[fastout]`.
             let features = Array::from_iter(&self.judge.crates["proconio"].features);
@@ -113,7 +135,7 @@ impl NewProblem<'_> {
         if self.interactive {
             table["interactor"] = value(self.interactor());
         }
-        Ok(manifest.to_string())
+        Ok(manifest)
     }
 
     fn solution(&self) -> String {
@@ -124,13 +146,15 @@ impl NewProblem<'_> {
                 let line: String = text.chars().take(MAX_HEADING_LENGTH).collect();
                 format!("// {}\n", printable(&line).replace('\n', " ").trim())
             });
-        let body = if self.interactive {
-            include_str!("../../templates/interactive.rs")
+        let body = template::fitted(if self.interactive {
+            template::INTERACTIVE
         } else if self.uses_proconio() {
-            include_str!("../../templates/proconio.rs")
+            template::PROCONIO
+        } else if self.judge.name == "codeforces" {
+            template::MANY_TESTS
         } else {
-            include_str!("../../templates/plain.rs")
-        };
+            template::PLAIN
+        });
         format!("{}\n{body}", heading.collect::<String>())
     }
 }

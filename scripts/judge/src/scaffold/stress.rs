@@ -1,63 +1,63 @@
-//! A problem's generator and reference, and their lines in its manifest.
+//! A problem's generator and reference, to fill in.
 
 use std::fs;
-use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, Value, value};
+use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, Value, value};
 
-use super::Creation;
-use crate::project::workspace::Problem;
-use crate::stress::{GENERATOR, REFERENCE, example};
+use super::template;
+use crate::project::files::Change;
+use crate::project::workspace::{Problem, Workspace};
+use crate::stress::Role;
 
-/// Adds whichever of the two is needed and missing, and gives their sources. An existing file is kept.
-pub fn create(problem: &Problem) -> Result<Vec<PathBuf>> {
-    let path = problem.package.manifest_path.canonicalize()?;
-    let text = fs::read_to_string(&path)?;
-    let mut manifest: DocumentMut = text.parse()?;
-    let (mut creation, mut sources) = (Creation::default(), Vec::new());
-    for (role, template) in [
-        (GENERATOR, include_str!("../../templates/generator.rs")),
-        (REFERENCE, include_str!("../../templates/reference.rs")),
+const FEATURE: &str = "generator";
+
+/// Adds whichever of the two is missing and can be of use, and gives their sources.
+pub fn create(problem: &Problem) -> Result<Vec<(Role, PathBuf)>> {
+    let (mut change, mut sources) = (Change::default(), Vec::new());
+    for (role, text) in [
+        (Role::Generator, template::GENERATOR),
+        (Role::Reference, template::REFERENCE),
     ] {
-        let is_needed = role == GENERATOR || problem.settings.needs_answers();
-        if !is_needed || example(problem, role).is_some() {
-            continue;
+        let is_of_use = role == Role::Generator || problem.settings.needs_answers();
+        if is_of_use && role.program(problem).is_none() {
+            let source = problem
+                .dir
+                .join(template::example_path(&problem.name, role.name()));
+            change.create(&source, template::fitted(text));
+            sources.push((role, source));
         }
-        let source = format!("stress/{role}.rs");
-        sources.push(problem.dir.join(&source));
-        if !problem.dir.join(&source).exists() {
-            creation.file(&problem.dir.join(&source), template)?;
-        }
-        let examples = manifest["example"].or_insert(ArrayOfTables::new().into());
-        let examples = examples
-            .as_array_of_tables_mut()
-            .context("`example` is not written as [[example]] tables")?;
-        examples.push(Table::from_iter([
-            ("name", format!("{}-{role}", problem.name)),
-            ("path", source),
-        ]));
     }
     ensure!(
         !sources.is_empty(),
         "{} already has all that a stress test needs",
         problem.name
     );
-    enable_generator(&mut manifest)?;
 
-    let mut edited = manifest.to_string();
-    if text.contains("\r\n") {
-        edited = edited.replace("\r\n", "\n").replace('\n', "\r\n");
+    if Role::Generator.program(problem).is_none() {
+        let path = &problem.package.manifest_path;
+        let text = fs::read_to_string(path)?;
+        let mut manifest: DocumentMut = text.parse()?;
+        enable_generator(&mut manifest)?;
+        let mut edited = manifest.to_string();
+        if text.contains("\r\n") {
+            edited = edited.replace("\r\n", "\n").replace('\n', "\r\n");
+        }
+        change.replace(path, edited);
     }
-    let mut replacement =
-        tempfile::NamedTempFile::new_in(path.parent().expect("a file lies in a folder"))?;
-    replacement.write_all(edited.as_bytes())?;
-    replacement
-        .as_file()
-        .set_permissions(path.metadata()?.permissions())?;
-    replacement.persist(path)?;
-    creation.keep();
+    change.apply_if(|| {
+        let workspace = Workspace::load().context("the generator needs judge-io")?;
+        let problem = workspace.select_one(Some(&problem.name))?;
+        ensure!(
+            sources
+                .iter()
+                .all(|(role, _)| role.program(&problem).is_some()),
+            "cargo does not look in examples/; remove `autoexamples = false` from {}",
+            problem.package.manifest_path
+        );
+        Ok(())
+    })?;
     Ok(sources)
 }
 
@@ -77,9 +77,9 @@ fn enable_generator(manifest: &mut DocumentMut) -> Result<()> {
         .context("judge-io's `features` is not a list")?;
     if !features
         .iter()
-        .any(|feature| feature.as_str() == Some(GENERATOR))
+        .any(|feature| feature.as_str() == Some(FEATURE))
     {
-        features.push(GENERATOR);
+        features.push(FEATURE);
     }
     dependency.remove("optional");
     dependency.set_dotted(false);

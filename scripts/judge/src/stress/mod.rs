@@ -1,6 +1,7 @@
 //! Compares a solution with its reference on random inputs.
 
 mod minimise;
+mod role;
 mod search;
 mod shrink;
 mod trial;
@@ -21,6 +22,8 @@ use crate::ui::terminal::{self, BAD, GOOD, say};
 
 pub const GENERATOR: &str = "generator";
 pub const REFERENCE: &str = "reference";
+
+pub use self::role::Role;
 
 pub struct Options {
     pub submitted: Option<Submitted>,

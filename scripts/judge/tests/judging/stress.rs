@@ -28,12 +28,12 @@ fn row_game_problem(settings: &str) -> Fixture {
     fixture
         .judge_in("crates/p", "stress --init")
         .expect(0, &["generator.rs", "reference.rs"]);
-    let generator = fixture.read("crates/p/stress/generator.rs");
+    let generator = fixture.read("crates/p/examples/p-generator.rs");
     let generator = generator
-        .replace("(1..=100,", "(1..=12,")
+        .replace("else { 100 }", "else { 12 }")
         .replace("int(1..", "int(-1_000_000_000..");
-    fixture.write("crates/p/stress/generator.rs", generator);
-    fixture.write("crates/p/stress/reference.rs", row_game("best(row)"));
+    fixture.write("crates/p/examples/p-generator.rs", generator);
+    fixture.write("crates/p/examples/p-reference.rs", row_game("best(row)"));
     fixture
 }
 
@@ -162,13 +162,13 @@ fn the_problems_comparison_is_used() {
 #[test]
 fn a_fault_in_the_stress_files_is_not_the_solutions() {
     let fixture = row_game_problem("time-limit = 20");
-    fixture.write("crates/p/stress/reference.rs", "fn main() { todo!() }");
+    fixture.write("crates/p/examples/p-reference.rs", "fn main() { todo!() }");
     fixture.judge("stress p").expect(
         2,
         &["the reference failed on this input:", "not yet implemented"],
     );
     fixture.write(
-        "crates/p/stress/generator.rs",
+        "crates/p/examples/p-generator.rs",
         r#"fn main() {
             eprint!("it broke\nstack backtrace:\n{}", "frame\n".repeat(30));
             std::process::exit(5)
@@ -177,7 +177,10 @@ fn a_fault_in_the_stress_files_is_not_the_solutions() {
     fixture
         .judge("stress p")
         .expect(2, &["the generator failed", "status 5", "it broke"]);
-    fixture.write("crates/p/stress/generator.rs", "fn main() { missing_name }");
+    fixture.write(
+        "crates/p/examples/p-generator.rs",
+        "fn main() { missing_name }",
+    );
     fixture
         .judge("stress p")
         .expect(2, &["generator.rs does not compile", "missing_name"]);
@@ -189,7 +192,7 @@ fn a_fault_in_the_stress_files_is_not_the_solutions() {
     fixture.judge("stress p --init").expect(2, &["already has"]);
     assert!(
         fixture
-            .read("crates/p/stress/generator.rs")
+            .read("crates/p/examples/p-generator.rs")
             .contains("missing_name")
     );
     assert!(fixture.read("crates/p/Cargo.toml").contains("# kept"));

@@ -8,4 +8,6 @@ mod fixture;
 mod guide;
 mod install;
 mod listen;
+mod outputs;
 mod starting;
+mod upgrade;

@@ -7,25 +7,83 @@ use crate::fixture::{Fixture, Outcome, assert_has, repository};
 #[test]
 fn every_template_builds_without_a_warning() {
     let fixture = Fixture::initialised();
-    fixture.judge("new plain --judge beecrowd").passes();
-    fixture
-        .judge("new dp-l --url https://atcoder.jp/contests/dp/tasks/dp_l")
-        .passes();
-    fixture
-        .judge("new talk --judge codeforces --interactive")
-        .passes();
-    assert_has(
-        &fixture.read("crates/dp-l/src/main.rs"),
-        &["proconio", "itertools"],
+    for arguments in [
+        "new plain --judge beecrowd",
+        "new many --judge codeforces",
+        "new talk --judge codeforces --interactive",
+        "new dp-l --url https://atcoder.jp/contests/dp/tasks/dp_l --memory-limit 1024",
+        "new swapped --judge atcoder",
+        "stress --init dp-l",
+    ] {
+        fixture.judge(arguments).passes();
+    }
+    assert!(fixture.read("crates/dp-l/Cargo.toml").lines().count() <= 20);
+    assert_eq!(
+        fixture.names("crates/dp-l/examples"),
+        ["dp-l-generator.rs", "dp-l-reference.rs"]
     );
     fixture.write(
         "crates/dp-l/examples/fast.rs",
         "#[proconio::fastout]\nfn main() { println!() }",
     );
+    // The comment's advice is followed.
+    let solution = fixture.read("crates/swapped/src/main.rs");
+    let swapped = solution.replace("use proconio::input; // Faster: ", "");
+    assert_ne!(swapped, solution);
+    fixture.write("crates/swapped/src/main.rs", &swapped);
+
     let checked = fixture
-        .command(env!("CARGO"), "check --quiet --bins --examples")
+        .command(env!("CARGO"), "check --quiet --workspace --all-targets")
         .passes();
     assert_eq!(checked.stderr, "");
+}
+
+#[test]
+fn a_problem_starts_from_the_users_template() {
+    let fixture = Fixture::initialised();
+    let settings = "[workspace.metadata.judges]\ntemplate = 'my files/all'\n\
+        editor = ['git', 'hash-object']\n\
+        cses.template = 'gone'\nkattis.template = '.'\nluogu.template = 'broken'";
+    fixture.write("Cargo.toml", &(fixture.read("Cargo.toml") + settings));
+    for name in ["near", "far"] {
+        fixture.add_package(name, "lib.rs", "pub const ONE: u8 = 1;", "");
+    }
+    let solution = "mod two;\r\nfn main() { println!(\"{}\", near::ONE + other::ONE + two::TWO) }";
+    for (path, text) in [
+        ("src/main.rs", solution),
+        ("src/two.rs", "pub const TWO: u8 = 2;"),
+        ("examples/generator.rs", "fn main() {}"),
+        ("target/litter", ""),
+        (
+            "Cargo.toml",
+            "\u{feff}[package]\r\nname = 'template'\r\n\
+             [dependencies.near]\r\npath = '../../crates/near'\r\n\
+             [target.'cfg(all())'.dependencies]\r\n\
+             other = { package = 'far', path = '../../crates/far' }\r\n",
+        ),
+    ] {
+        fixture.write(&format!("my files/all/{path}"), text);
+    }
+    let printed = fixture.judge("new p --judge other").passes().stdout;
+    let mut editor = fixture.command("git", "hash-object crates/p/src/main.rs");
+    assert!(printed.ends_with(&editor.passes().stdout), "{printed}");
+    assert_eq!(fixture.read("crates/p/src/main.rs"), solution);
+    assert_eq!(fixture.names("crates/p"), ["Cargo.toml", "examples", "src"]);
+    assert_eq!(fixture.names("crates/p/examples"), ["p-generator.rs"]);
+    assert_has(&fixture.read("crates/p/Cargo.toml"), &["\"../near\""]);
+    let mut run = fixture.command(env!("CARGO"), "run --quiet --package p");
+    assert_eq!(run.passes().stdout, "4\n");
+
+    fixture.write("broken/Cargo.toml", "dependencies.lost.path = '../lost'");
+    for (judge, message) in [
+        ("cses", "there is no folder"),
+        ("kattis", "a folder of its own"),
+        ("luogu", "`lost` is not at"),
+    ] {
+        let mut new = fixture.judge("new q --judge");
+        new.arg(judge).refuses(2, &["the template", message]);
+    }
+    assert!(!fixture.path("crates/q").exists() && !fixture.path("samples/q").exists());
 }
 
 #[test]
@@ -88,7 +146,7 @@ fn init_overwrites_nothing_and_leaves_nothing_when_it_refuses() {
     fixture.write("judge-io/src/lib.rs", "mine");
     fixture
         .judge("init .")
-        .refuses(2, &["cannot create", "lib.rs"]);
+        .refuses(2, &["lib.rs", "exists already"]);
     assert_eq!(fixture.names("."), ["judge-io"]);
     assert_eq!(fixture.names("judge-io/src"), ["lib.rs"]);
     assert_eq!(fixture.read("judge-io/src/lib.rs"), "mine");
@@ -123,6 +181,7 @@ fn new_refuses_bad_arguments_and_leaves_nothing() {
     for (arguments, message) in [
         ("new ../up --judge cses", "cannot name a problem"),
         ("new 1850A --judge cses", "such as `p-1850a`"),
+        ("new Target --judge cses", "is reserved"),
         ("new a --judge nowhere", "no judge is named"),
         ("new a --url https://example.com/a", "--judge other"),
         ("new a --judge cses --time-limit 0", "expected seconds"),

@@ -1,0 +1,112 @@
+//! A folder of the user's that every new problem starts from.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+use toml_edit::{DocumentMut, Item, TableLike, value};
+use walkdir::{DirEntry, WalkDir};
+
+use super::template::example_path;
+use crate::project::files::resolve;
+
+const DEPENDENCIES: [&str; 3] = ["dependencies", "dev-dependencies", "build-dependencies"];
+const NOT_COPIED: [&str; 4] = ["Cargo.toml", "Cargo.lock", "target", ".git"];
+
+pub struct OwnTemplate {
+    folder: PathBuf,
+}
+
+impl OwnTemplate {
+    /// `written` is a path from the workspace's root, or from `~`.
+    pub fn find(root: &Path, written: &Path) -> Result<Self> {
+        let in_home = written.strip_prefix("~").ok().zip(env::home_dir());
+        let path = in_home.map_or_else(|| root.join(written), |(rest, home)| home.join(rest));
+        ensure!(path.is_dir(), "there is no folder {}", path.display());
+        let folder = path.canonicalize()?;
+        ensure!(
+            !resolve(&root.join("crates"))?.starts_with(&folder),
+            "it holds the problems themselves; give the template a folder of its own"
+        );
+        Ok(Self { folder })
+    }
+
+    /// Each file to copy, with its path in the problem's folder.
+    pub fn files(&self, problem: &str) -> Result<Vec<(PathBuf, PathBuf)>> {
+        // A crate inside the template is a library, which the problems share.
+        let is_copied = |entry: &DirEntry| {
+            let is_listed = NOT_COPIED.iter().any(|name| entry.file_name() == *name);
+            !(entry.depth() == 1 && is_listed || entry.path().join("Cargo.toml").exists())
+        };
+        let entries = WalkDir::new(&self.folder).follow_links(true).min_depth(1);
+        let mut files = Vec::new();
+        for entry in entries.into_iter().filter_entry(is_copied) {
+            let source = entry?.into_path();
+            let path = source.strip_prefix(&self.folder)?;
+            let role = ["generator", "reference", "interactor"]
+                .into_iter()
+                .find(|role| path == Path::new(&format!("examples/{role}.rs")));
+            let path = role.map_or(path.into(), |role| example_path(problem, role).into());
+            if source.is_file() {
+                files.push((source, path));
+            }
+        }
+        Ok(files)
+    }
+
+    /// Adds the template's dependencies, features and lints to the manifest of a crate in `home`.
+    pub fn extend_manifest(&self, manifest: &mut DocumentMut, home: &Path) -> Result<()> {
+        let path = self.folder.join("Cargo.toml");
+        if !path.exists() {
+            return Ok(());
+        }
+        let mut own: DocumentMut = fs::read_to_string(&path)?
+            .parse()
+            .with_context(|| format!("cannot read {}", path.display()))?;
+        self.move_paths(own.as_table_mut(), home)?;
+        let targets = own.get_mut("target").and_then(Item::as_table_like_mut);
+        for (_, target) in targets.into_iter().flat_map(TableLike::iter_mut) {
+            if let Some(target) = target.as_table_like_mut() {
+                self.move_paths(target, home)?;
+            }
+        }
+        for key in DEPENDENCIES
+            .into_iter()
+            .chain(["target", "features", "lints"])
+        {
+            if let Some(table) = own.get(key).and_then(Item::as_table_like) {
+                let merged = manifest[key].or_insert(toml_edit::table());
+                for (name, item) in table.iter() {
+                    merged[name] = item.clone();
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Rewrites each relative `path`, so that it leads from `home` to the same library.
+    fn move_paths(&self, tables: &mut dyn TableLike, home: &Path) -> Result<()> {
+        let tables = tables
+            .iter_mut()
+            .filter(|(key, _)| DEPENDENCIES.contains(&key.get()));
+        let dependencies = tables
+            .filter_map(|(_, table)| table.as_table_like_mut())
+            .flat_map(TableLike::iter_mut);
+        for (name, dependency) in dependencies {
+            let written = dependency.get("path").and_then(Item::as_str);
+            let Some(written) = written.filter(|path| Path::new(path).is_relative()) else {
+                continue;
+            };
+            let library = self.folder.join(written).canonicalize();
+            let library = library.with_context(|| {
+                format!("its dependency `{}` is not at {written:?}", name.get())
+            })?;
+            let path = pathdiff::diff_paths(&library, resolve(home)?).unwrap_or(library);
+            let path = path
+                .to_string_lossy()
+                .replace(std::path::MAIN_SEPARATOR, "/");
+            dependency["path"] = value(path);
+        }
+        Ok(())
+    }
+}
