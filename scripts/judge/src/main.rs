@@ -26,8 +26,10 @@ enum Command {
     Stress(commands::stress::Args),
     /// Make the one source file to submit
     Bundle(commands::bundle::Args),
-    /// Run the samples, a short stress test and the strict bundle proof
+    /// Run the samples and a short stress test, on the crate and on the file to submit
     Verify(commands::verify::Args),
+    /// Build the crates that a judge provides, ahead of a contest
+    Prepare(commands::prepare::Args),
     /// Start a problem
     New(commands::new::Args),
     /// Start problems sent by the Competitive Companion browser extension
@@ -56,6 +58,7 @@ fn main() -> ExitCode {
         Command::Stress(args) => commands::stress::run(args),
         Command::Bundle(args) => commands::bundle::run(args),
         Command::Verify(args) => commands::verify::run(args),
+        Command::Prepare(args) => commands::prepare::run(args),
         Command::New(args) => commands::new::run(args),
         Command::Listen(args) => commands::listen::run(args),
         Command::Init(args) => commands::init::run(args),

@@ -5,6 +5,7 @@ pub mod init;
 pub mod list;
 pub mod listen;
 pub mod new;
+pub mod prepare;
 pub mod stress;
 pub mod test;
 pub mod upgrade;

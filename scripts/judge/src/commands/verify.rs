@@ -1,15 +1,15 @@
 //! `judge verify`.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
-use crate::project::sites::{Language, Site, Sites};
+use crate::project::output;
+use crate::project::sites::{Language, Sites};
 use crate::project::workspace::{Problem, Workspace};
-use crate::stress;
-use crate::submission::{self, Request};
+use crate::stress::{self, Submitted};
+use crate::submission::{self, CAVEAT, Options, Request};
 use crate::ui::terminal::{BAD, BOLD, GOOD, report_error, say, status};
 
 #[derive(clap::Args)]
@@ -17,7 +17,7 @@ pub struct Args {
     /// The problems [default: the current folder's, or else all]
     #[arg(value_name = "PROBLEM")]
     problems: Vec<String>,
-    /// Save each proven file as DIR/JUDGE/PROBLEM.rs (or .cpp)
+    /// Save each checked file as DIR/JUDGE/PROBLEM.rs (or .cpp)
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
 }
@@ -34,6 +34,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         }
         say("");
     }
+    say(CAVEAT);
     let verified = problems.len() - failed.len();
     say(match failed.len() {
         0 => format!("{GOOD}{verified} verified, 0 failed{GOOD:#}"),
@@ -54,7 +55,7 @@ fn verify(
     workspace: &Workspace,
     problem: &Problem,
     judges: &Sites,
-    output: Option<&Path>,
+    folder: Option<&Path>,
 ) -> Result<bool> {
     let judges = judges.of(problem)?;
     if !super::test::samples(workspace, std::slice::from_ref(problem))? {
@@ -65,45 +66,64 @@ fn verify(
     } else if !stress::short(workspace, problem)? {
         return Ok(false);
     }
-    let mut proven = true;
+    let mut passed = true;
     for judge in judges {
-        proven &= passes(prove(workspace, problem, judge, output).map(|()| true));
+        let request = Request {
+            workspace,
+            problem,
+            judge,
+            options: &Options {
+                strict: true,
+                ..Options::default()
+            },
+        };
+        let checked = check(&request, folder);
+        passed &= passes(checked.with_context(|| format!("{} for {}", problem.name, judge.name)));
     }
-    Ok(proven)
+    Ok(passed)
 }
 
-fn prove(
-    workspace: &Workspace,
-    problem: &Problem,
-    judge: &Site,
-    output: Option<&Path>,
-) -> Result<()> {
-    if judge.language == Language::None {
-        say(format!(
-            "{} takes no source, so there is no file to prove",
-            judge.name
-        ));
-        return Ok(());
-    }
-    let request = Request {
+/// Makes the file for one judge, and stress-tests it as that judge builds it.
+fn check(request: &Request, folder: Option<&Path>) -> Result<bool> {
+    let &Request {
         workspace,
         problem,
         judge,
-        without: &[],
-        fast: false,
-        strict: true,
-        run_samples: true,
+        ..
+    } = request;
+    let extension = match judge.language {
+        Language::Rust => "rs",
+        Language::Cpp => "cpp",
+        Language::None => {
+            say(format!(
+                "{} takes no source, so there is no file to check",
+                judge.name
+            ));
+            return Ok(true);
+        }
     };
-    let submission = submission::make(&request)
-        .with_context(|| format!("{} for {}", problem.name, judge.name))?;
+    let submission = submission::make(request)?;
     say(&submission.summary);
-    if let Some(output) = output {
-        let folder = output.join(&judge.name);
-        let file = folder
-            .join(&problem.name)
-            .with_extension(submission.extension);
-        let written = fs::create_dir_all(folder).and_then(|()| fs::write(&file, submission.text));
-        written.with_context(|| format!("cannot write {}", file.display()))?;
+    if stress::is_set_up(problem) {
+        for executable in &submission.executables {
+            say(format!("the file, built with {}:", executable.built_with));
+            let submitted = Submitted {
+                executable: executable.path.clone(),
+                stack: request.stack(),
+                crlf: request.crlf(),
+            };
+            if !stress::short_on(workspace, problem, Some(submitted))? {
+                return Ok(false);
+            }
+        }
     }
-    Ok(())
+    if let Some(folder) = folder {
+        let file = folder.join(&judge.name).join(&problem.name);
+        output::write(
+            workspace,
+            &file.with_extension(extension),
+            &submission.into_text(),
+        )?;
+    }
+    Ok(true)
 }

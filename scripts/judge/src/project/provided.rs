@@ -90,8 +90,21 @@ pub fn add(problem: &Problem, judge: &Site, names: &[&str]) -> Result<bool> {
     Ok(added)
 }
 
+/// The manifest of a workspace with one empty library, `lib.rs`, that pins these crates.
+pub fn package_with<'a>(
+    crates: impl IntoIterator<Item = (&'a String, &'a ProvidedCrate)>,
+) -> DocumentMut {
+    let start = "[workspace]\n[package]\nname = 'provided'\nversion = '0.0.0'\n\
+        [lib]\npath = 'lib.rs'\n[dependencies]\n";
+    let mut manifest: DocumentMut = start.parse().expect("it is valid");
+    for (name, provided) in crates {
+        manifest["dependencies"][name] = dependency(provided, "=");
+    }
+    manifest
+}
+
 /// The crate as a value of `[dependencies]`. The operator `=` pins its version.
-pub fn dependency(provided: &ProvidedCrate, operator: &str) -> Item {
+fn dependency(provided: &ProvidedCrate, operator: &str) -> Item {
     let version = format!("{operator}{}", provided.version);
     if provided.features.is_empty() {
         return value(version);

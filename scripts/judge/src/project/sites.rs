@@ -151,6 +151,21 @@ impl Site {
         self.version.filter(|_| self.language == Language::Rust)
     }
 
+    /// The conditions that its flags set. `-DNAME` means to C++ what `--cfg NAME` means to Rust.
+    pub fn cfgs(&self) -> Vec<String> {
+        let previous = [""]
+            .into_iter()
+            .chain(self.flags.iter().map(String::as_str));
+        let cfgs = previous
+            .zip(&self.flags)
+            .filter_map(|(previous, flag)| match self.language {
+                Language::Cpp => flag.strip_prefix("-D")?.split('=').next(),
+                _ if previous == "--cfg" => Some(flag.as_str()),
+                _ => flag.strip_prefix("--cfg="),
+            });
+        cfgs.map_into().collect()
+    }
+
     /// The name in code of one of its `crates`.
     pub fn library(&self, package: &str) -> String {
         let library = self.crates[package].library.as_deref();

@@ -1,49 +1,52 @@
-//! Where finished work is kept, under a name made from everything that went into it.
+//! Where builds are kept: under `target/`, so that `cargo clean` removes them.
 
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::{BufRead, BufReader};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
 use crate::project::workspace::Workspace;
 
-/// A folder under `target/`, so that `cargo clean` empties it.
-pub fn folder(workspace: &Workspace, name: &str) -> Result<PathBuf> {
-    let folder = workspace.target_dir().join("judge").join(name);
+pub fn folder(workspace: &Workspace, names: &[&str]) -> Result<PathBuf> {
+    let mut folder = workspace.target_dir().join("judge");
+    folder.extend(names);
     fs::create_dir_all(&folder).with_context(|| format!("cannot create {}", folder.display()))?;
     Ok(folder)
 }
 
-pub struct Fingerprint(DefaultHasher);
-
-impl Default for Fingerprint {
-    fn default() -> Self {
-        let mut fingerprint = Self(DefaultHasher::new());
-        fingerprint.add(env!("CARGO_PKG_VERSION"));
-        fingerprint
-    }
+/// A short name for everything that goes into a build.
+pub fn fingerprint(inputs: impl Hash) -> String {
+    let mut hasher = DefaultHasher::new();
+    (env!("CARGO_PKG_VERSION"), inputs).hash(&mut hasher);
+    format!("{:016x}", hasher.finish())
 }
 
-impl Fingerprint {
-    pub fn add(&mut self, value: impl Hash) {
-        value.hash(&mut self.0);
+/// A folder that one run of the tool has to itself, until this is dropped.
+pub struct Slot {
+    pub folder: PathBuf,
+    _lock: File,
+}
+
+impl Slot {
+    pub fn take(workspace: &Workspace, names: &[&str]) -> Result<Self> {
+        let folder = folder(workspace, names)?;
+        let lock = File::create(folder.join("lock"))?;
+        lock.lock()?;
+        Ok(Self {
+            folder,
+            _lock: lock,
+        })
     }
 
-    pub fn add_file(&mut self, path: &Path) -> Result<()> {
-        let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
-        self.add((path, file.metadata()?.len()));
-        let mut reader = BufReader::new(file);
-        while let chunk @ [_, ..] = reader.fill_buf()? {
-            self.0.write(chunk);
-            let length = chunk.len();
-            reader.consume(length);
+    /// Runs `build`, unless the last build here succeeded and had the same inputs.
+    pub fn build_once(&self, inputs: impl Hash, build: impl FnOnce() -> Result<()>) -> Result<()> {
+        let (record, fingerprint) = (self.folder.join("built-from"), fingerprint(inputs));
+        if fs::read_to_string(&record).is_ok_and(|last| last == fingerprint) {
+            return Ok(());
         }
-        Ok(())
-    }
-
-    pub fn name(&self) -> String {
-        format!("{:016x}", self.0.finish())
+        fs::write(&record, "")?;
+        build()?;
+        Ok(fs::write(record, fingerprint)?)
     }
 }

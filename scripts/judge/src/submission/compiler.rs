@@ -8,9 +8,9 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::semver::Version;
 
-use super::Request;
 use crate::project::shell::output;
-use crate::project::sites::Release;
+use crate::project::sites::{Release, Site};
+use crate::project::workspace::Workspace;
 use crate::ui::terminal::warn;
 
 pub struct Rustc {
@@ -22,13 +22,13 @@ pub struct Rustc {
 
 impl Rustc {
     /// The judge's version of rustc, or else, with a warning, the installed one.
-    pub fn find(request: &Request) -> Result<Self> {
-        let judge = &request.judge.name;
-        let Some(wanted) = request.judge.toolchain() else {
+    pub fn find(workspace: &Workspace, site: &Site, strict: bool) -> Result<Self> {
+        let judge = &site.name;
+        let Some(wanted) = site.toolchain() else {
             return Self::installed();
         };
         let variable = format!("JUDGE_RUSTC_{}_{}", wanted.major, wanted.minor);
-        if let Some((path, setting)) = configured(request, &variable)? {
+        if let Some((path, setting)) = configured(workspace, site, &variable)? {
             let rustc = Self::at(path).with_context(|| format!("{setting} names no rustc"))?;
             let found = &rustc.version;
             ensure!(
@@ -46,9 +46,9 @@ impl Rustc {
             let remedy = format!(
                 "run `rustup toolchain install {wanted} --profile minimal`, or set {variable}"
             );
-            ensure!(!request.strict, "{missing}: {remedy}");
+            ensure!(!strict, "{missing}: {remedy}");
             warn(format!(
-                "{missing}, so the proof uses {}: {remedy}",
+                "{missing}, so the check uses {}: {remedy}",
                 rustc.version
             ));
         }
@@ -60,17 +60,26 @@ impl Rustc {
         beside_rustc(&self.path, "cargo")
     }
 
+    /// The platform that it runs on, as a target's name.
+    pub fn host(&self) -> Result<&str> {
+        field(&self.identity, "host: ").context("rustc names no host")
+    }
+
+    /// The version to bundle for: the judge's, even if another compiler has to check the file.
+    pub fn version_for(&self, judge: &Site) -> Version {
+        match judge.toolchain() {
+            Some(release) => Version::new(release.major, release.minor, 0),
+            None => self.version.clone(),
+        }
+    }
+
     fn installed() -> Result<Self> {
-        let rustc = env::var_os("RUSTC").unwrap_or_else(|| "rustc".into());
-        Self::at(beside_rustc(rustc.as_ref(), "rustc")?)
+        Self::at(beside_rustc(&installed_rustc(), "rustc")?)
     }
 
     fn at(path: PathBuf) -> Result<Self> {
         let identity = output(command(&path).arg("-vV"))?;
-        let release = identity
-            .lines()
-            .find_map(|line| line.strip_prefix("release: "));
-        let version = release.and_then(|release| release.parse().ok());
+        let version = field(&identity, "release: ").and_then(|release| release.parse().ok());
         Ok(Self {
             version: version.with_context(|| format!("{} gives no version", path.display()))?,
             path,
@@ -84,14 +93,26 @@ impl Rustc {
     }
 }
 
+fn field<'a>(identity: &'a str, label: &str) -> Option<&'a str> {
+    identity.lines().find_map(|line| line.strip_prefix(label))
+}
+
+/// The rustc that the workspace's cargo uses.
+pub fn installed_rustc() -> PathBuf {
+    env::var_os("RUSTC").map_or("rustc".into(), PathBuf::from)
+}
+
 /// The compiler that the environment variable or else the judge's data names, and which did.
-pub fn configured(request: &Request, variable: &str) -> Result<Option<(PathBuf, String)>> {
-    let judge = request.judge;
+pub fn configured(
+    workspace: &Workspace,
+    judge: &Site,
+    variable: &str,
+) -> Result<Option<(PathBuf, String)>> {
     let (path, base, setting) = match (env::var_os(variable), &judge.compiler) {
         (Some(path), _) if !path.is_empty() => (path.into(), env::current_dir()?, variable.into()),
         (_, Some(path)) => (
             PathBuf::from(path),
-            request.workspace.root().into(),
+            workspace.root().into(),
             format!("`compiler` in [workspace.metadata.judges.{}]", judge.name),
         ),
         _ => return Ok(None),

@@ -1,173 +1,171 @@
-//! Makes a problem's submission file, and proves it: built as the judge builds it, it must pass
+//! Makes a problem's submission file, and checks it: built as the judge builds it, it must pass
 //! the samples.
 
 mod cache;
 mod compiler;
 mod cpp;
-mod provided;
+mod errors;
+pub mod provided;
 mod rust;
 mod samples;
+mod source;
 
-use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use itertools::Itertools;
+use judge_bundler::{Refusal, pasted_size};
 
-use self::cache::Fingerprint;
-use self::samples::Samples;
+use self::cache::Slot;
+pub use self::compiler::Rustc;
+use crate::project::output::SUBMISSION_MARK;
 use crate::project::settings::MEGABYTE;
 use crate::project::sites::{Language, Site};
 use crate::project::workspace::{Problem, Workspace};
 
-/// What to make, and how hard to prove it.
+/// What a passed check does not mean.
+pub const CAVEAT: &str =
+    "This is a check, not a proof: the judge has more tests and another machine.";
+
+#[derive(clap::Args, Default)]
+pub struct Options {
+    /// Keep a feature of the libraries that would be left off for this judge, such as `simd`
+    #[arg(long, value_name = "FEATURE", value_delimiter = ',')]
+    pub with: Vec<String>,
+    /// Leave off a feature of the libraries, for a smaller file
+    #[arg(long, value_name = "FEATURE", value_delimiter = ',')]
+    pub without: Vec<String>,
+    /// Remove the libraries' whitespace. The file is smaller, and hard to read
+    #[arg(long)]
+    pub compact: bool,
+    /// For a judge that takes only C++: make the fastest file instead of the smallest
+    #[arg(long)]
+    pub fast: bool,
+    /// Fail if the judge's own compiler is not installed
+    #[arg(long)]
+    pub strict: bool,
+    /// Only compile the file, for a problem whose samples cannot be judged here
+    #[arg(long)]
+    pub no_samples: bool,
+}
+
 pub struct Request<'a> {
     pub workspace: &'a Workspace,
     pub problem: &'a Problem,
     pub judge: &'a Site,
-    /// Library features to leave off.
-    pub without: &'a [String],
-    /// Whether a C++ export is compiled for speed rather than for size.
-    pub fast: bool,
-    /// Whether only the judge's own compiler will do.
-    pub strict: bool,
-    pub run_samples: bool,
+    pub options: &'a Options,
 }
 
-impl Request<'_> {
-    /// The size of the stack on the judge, in bytes.
-    fn stack(&self) -> u64 {
-        let limit = self
-            .judge
-            .stack_limit
-            .map(|limit| u64::from(limit.get()) * MEGABYTE);
-        limit.unwrap_or_else(|| self.problem.settings.memory())
-    }
-}
-
-/// A file that has passed its proof.
+/// A file that has passed its check.
 pub struct Submission {
-    pub text: String,
-    pub extension: &'static str,
-    /// What was proven, in one line.
+    text: String,
+    /// What was checked, then what the user should know, a line each.
     pub summary: String,
+    /// The file as the judge builds it, in each way that it might.
+    pub executables: Vec<Executable>,
+    /// Keeps another run from replacing the executables.
+    _slot: Slot,
 }
 
-/// The error for a file that the judge would turn down, as opposed to a proof that could not run.
-#[derive(Debug)]
-pub struct Rejected(String);
+pub struct Executable {
+    pub path: PathBuf,
+    pub built_with: String,
+}
 
-impl fmt::Display for Rejected {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.0)
+/// A file that fits the judge's limit and compiles.
+struct Built {
+    text: String,
+    executables: Vec<Executable>,
+    built_with: String,
+    notes: Vec<String>,
+}
+
+impl Submission {
+    /// Lets go of the executables.
+    pub fn into_text(self) -> String {
+        self.text
     }
 }
 
-impl std::error::Error for Rejected {}
-
-/// A file in the judge's language that awaits its proof.
-struct Candidate<'a> {
-    text: String,
-    extension: &'static str,
-    /// The bytes that each part takes, largest first.
-    sizes: Vec<(String, usize)>,
-    /// What to say after `sizes` if the file is too large.
-    advice: &'static str,
-    /// The compiler and its modes, for the user.
-    built_with: String,
-    /// All else that decides what `build` makes, beyond the text and the judge's data.
-    toolchain: String,
-    build: Build<'a>,
-}
-
-/// Compiles the file at the given path in each way that the judge might, into the same folder.
-type Build<'a> = Box<dyn FnOnce(&Path) -> Result<Vec<Executable>> + 'a>;
-
-struct Executable {
-    path: PathBuf,
-    built_with: String,
+/// Whether the judge would turn the file down. Any other error means that the check could not run.
+pub fn is_refusal(error: &anyhow::Error) -> bool {
+    error.is::<Refusal>() || error.is::<errors::CompileErrors>()
 }
 
 pub fn make(request: &Request) -> Result<Submission> {
     let Request { problem, judge, .. } = request;
-    let candidate = match judge.language {
-        Language::Rust => rust::candidate(request)?,
-        Language::Cpp => cpp::candidate(request)?,
+    let slot = Slot::take(request.workspace, &["builds", &judge.name, &problem.name])?;
+    let built = match judge.language {
+        Language::Rust => rust::build(request, &slot)?,
+        Language::Cpp => cpp::build(request, &slot)?,
         Language::None => bail!(
             "{} takes only an answer, no source: run the solution to get it, or bundle it for \
              another judge with `--judge NAME`",
             judge.name
         ),
     };
-    check_size(&candidate, judge)?;
-
-    let samples = request
-        .run_samples
-        .then(|| Samples::load(request))
-        .transpose()?;
-    let mut fingerprint = Fingerprint::default();
-    fingerprint.add((&candidate.text, &candidate.toolchain, judge));
-    fingerprint.add(problem.package.metadata["judge"].to_string());
-    for file in samples.iter().flat_map(Samples::files) {
-        fingerprint.add_file(&file)?;
-    }
-    let proofs = cache::folder(request.workspace, "proofs")?;
-    let record = proofs.join(fingerprint.name());
-    let proven_before = record.exists();
-    if !proven_before {
-        let scratch = tempfile::tempdir_in(&proofs)?;
-        let source = scratch
-            .path()
-            .join("main")
-            .with_extension(candidate.extension);
-        std::fs::write(&source, &candidate.text)?;
-        let executables = (candidate.build)(&source)?;
-        if let Some(samples) = &samples {
-            samples.check(&executables, scratch.path())?;
+    let samples = if request.options.no_samples {
+        "not run".into()
+    } else {
+        match samples::check(request, &built.executables)? {
+            1 => "passed 1 sample".into(),
+            count => format!("passed {count} samples"),
         }
-        std::fs::write(record, "")?;
-    }
-
-    let summary = format!(
-        "{} for {}: {} bytes{}, built with {}, {}{}",
+    };
+    let limit = judge.source_limit.map(|limit| format!(" of {limit}"));
+    let checked = format!(
+        "{} for {}: {} bytes{}, built with {}, {samples}",
         problem.name,
         judge.name,
-        candidate.text.len(),
-        judge
-            .source_limit
-            .map(|limit| format!(" of {limit}"))
-            .unwrap_or_default(),
-        candidate.built_with,
-        match samples.map(|samples| samples.len()) {
-            None => "not run".into(),
-            Some(1) => "passed 1 sample".into(),
-            Some(count) => format!("passed {count} samples"),
-        },
-        if proven_before {
-            " (proven before)"
-        } else {
-            ""
-        },
+        built.text.len(),
+        limit.unwrap_or_default(),
+        built.built_with,
     );
     Ok(Submission {
-        text: candidate.text,
-        extension: candidate.extension,
-        summary,
+        text: built.text,
+        summary: [checked].into_iter().chain(built.notes).join("\n"),
+        executables: built.executables,
+        _slot: slot,
     })
 }
 
-fn check_size(candidate: &Candidate, judge: &Site) -> Result<()> {
-    let size = judge_bundler::pasted_size(&candidate.text);
-    let Some(limit) = judge.source_limit.filter(|&limit| size > limit) else {
-        return Ok(());
-    };
-    let parts = candidate.sizes.iter();
-    bail!(Rejected(format!(
-        "the file has {size} bytes with CRLF line ends, and {} takes {limit}. The room goes to:\n{}\n{}",
-        judge.name,
-        parts
-            .map(|(name, size)| format!("{size:>10}  {name}"))
-            .join("\n"),
-        candidate.advice,
-    )))
+impl Request<'_> {
+    /// The size of the stack on the judge, in bytes.
+    pub fn stack(&self) -> u64 {
+        match self.judge.stack_limit {
+            Some(limit) => u64::from(limit.get()) * MEGABYTE,
+            None => self.problem.settings.memory(),
+        }
+    }
+
+    /// Whether the solution's input has CRLF line ends. An interactor writes its own.
+    pub fn crlf(&self) -> bool {
+        self.judge.crlf && self.problem.settings.interactor.is_none()
+    }
+
+    /// Whether the text, once it is [`marked`], is within the judge's source limit.
+    fn fits(&self, text: &str) -> bool {
+        let limit = self.judge.source_limit;
+        limit.is_none_or(|limit| pasted_size(&marked(text)) <= limit)
+    }
+
+    /// The refusal of a text that does not fit, with the bytes that each of its parts takes.
+    fn too_large(&self, text: &str, sizes: &[(String, usize)], advice: &str) -> Refusal {
+        let mut parts = sizes
+            .iter()
+            .map(|(name, size)| format!("{size:>10}  {name}"));
+        Refusal(format!(
+            "the file has {} bytes with CRLF line ends, and {} takes {}. The room goes to:\n{}\n{advice}",
+            pasted_size(&marked(text)),
+            self.judge.name,
+            self.judge.source_limit.unwrap_or_default(),
+            parts.join("\n"),
+        ))
+    }
+}
+
+/// The text with the last line that every submission has.
+fn marked(text: &str) -> String {
+    let end = if text.ends_with('\n') { "" } else { "\n" };
+    format!("{text}{end}{SUBMISSION_MARK}\n")
 }

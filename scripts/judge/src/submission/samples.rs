@@ -6,80 +6,57 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::{Executable, Rejected, Request};
-use crate::judging::{self, Case};
+use super::{Executable, Refusal, Request};
+use crate::judging::{Case, Judge, Verdict};
 
-pub struct Samples {
-    runner: judging::Judge,
-    cases: Vec<Case>,
-    crlf: bool,
+/// The number of samples, if every executable passes them all.
+pub fn check(request: &Request, executables: &[Executable]) -> Result<usize> {
+    let problem = request.problem;
+    let mut runner = Judge::new(request.workspace, problem)?;
+    runner.limits.stack = request.stack();
+    let cases = runner.cases(&problem.samples);
+    let mut cases = cases.context("the check needs samples (`--no-samples` only compiles)")?;
+    let scratch = tempfile::tempdir()?;
+    if request.crlf() {
+        for (number, Case { input, .. }) in cases.iter_mut().enumerate() {
+            *input = with_crlf(input, scratch.path().join(format!("{number}.in")))?;
+        }
+    }
+    for executable in executables {
+        let results = runner.run_all(&executable.path, &cases)?;
+        let failed: Vec<_> = results.iter().filter(|result| !result.passed()).collect();
+        if let Some(first) = failed.first() {
+            let line_ends = if request.crlf() {
+                " and given the judge's CRLF line ends"
+            } else {
+                ""
+            };
+            let several = match first.verdict {
+                Verdict::WrongAnswer if problem.settings.checker.is_none() => {
+                    "If several answers are right, give the problem a `checker`. "
+                }
+                _ => "",
+            };
+            bail!(Refusal(format!(
+                "{} of {} samples failed, built with {}{line_ends}. The first:\n{first}\n\
+                 {several}To get the file anyway, run `judge bundle {} --no-samples`.",
+                failed.len(),
+                cases.len(),
+                executable.built_with,
+                problem.name,
+            )));
+        }
+    }
+    Ok(cases.len())
 }
 
-impl Samples {
-    pub fn load(request: &Request) -> Result<Self> {
-        let mut runner = judging::Judge::new(request.workspace, request.problem)?;
-        runner.limits.stack = request.stack();
-        let cases = runner.cases(&request.problem.samples);
-        Ok(Self {
-            cases: cases.context("the proof needs samples (`--no-samples` only compiles)")?,
-            runner,
-            // An interactor reads the input file itself, and the solution never sees it.
-            crlf: request.judge.crlf && request.problem.settings.interactor.is_none(),
-        })
+fn with_crlf(input: &Path, path: PathBuf) -> Result<PathBuf> {
+    let mut copy = BufWriter::new(File::create(&path)?);
+    for line in BufReader::new(File::open(input)?).split(b'\n') {
+        let line = line?;
+        copy.write_all(line.strip_suffix(b"\r").unwrap_or(&line))?;
+        copy.write_all(b"\r\n")?;
     }
-
-    pub fn len(&self) -> usize {
-        self.cases.len()
-    }
-
-    /// Every file that a verdict depends on.
-    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
-        let pairs = self
-            .cases
-            .iter()
-            .flat_map(|case| [Some(&case.input), case.answer.as_ref()]);
-        pairs.flatten().cloned().chain(self.runner.program_files())
-    }
-
-    pub fn check(&self, executables: &[Executable], scratch: &Path) -> Result<()> {
-        let converted = self.crlf.then(|| self.with_crlf(scratch)).transpose()?;
-        let cases = converted.as_ref().unwrap_or(&self.cases);
-        for executable in executables {
-            let results = self.runner.run_all(&executable.path, cases)?;
-            let failed: Vec<_> = results.iter().filter(|result| !result.passed()).collect();
-            if let Some(first) = failed.first() {
-                bail!(Rejected(format!(
-                    "{} of {} samples failed, built with {}{}. The first:\n{first}",
-                    failed.len(),
-                    cases.len(),
-                    executable.built_with,
-                    if self.crlf {
-                        " and given the judge's CRLF line ends"
-                    } else {
-                        ""
-                    },
-                )));
-            }
-        }
-        Ok(())
-    }
-
-    fn with_crlf(&self, scratch: &Path) -> Result<Vec<Case>> {
-        let copies = self.cases.iter().enumerate().map(|(number, case)| {
-            let input = scratch.join(format!("{number}.in"));
-            let mut copy = BufWriter::new(File::create(&input)?);
-            for line in BufReader::new(File::open(&case.input)?).split(b'\n') {
-                let line = line?;
-                copy.write_all(line.strip_suffix(b"\r").unwrap_or(&line))?;
-                copy.write_all(b"\r\n")?;
-            }
-            copy.flush()?;
-            Ok(Case {
-                name: case.name.clone(),
-                input,
-                answer: case.answer.clone(),
-            })
-        });
-        copies.collect()
-    }
+    copy.flush()?;
+    Ok(path)
 }

@@ -1,52 +1,56 @@
-//! `judge bundle`: the proof, its cache and its refusals.
+//! `judge bundle`: the check, what it remembers, and its refusals.
 
-use crate::fixture::{Fixture, Outcome, SUM, assert_has};
+use crate::fixture::{Fixture, Outcome, SUM, assert_has, submitted};
 
 #[test]
 fn only_the_file_goes_to_stdout() {
     let fixture = Fixture::with_club("source-limit = 1000");
     let printed = fixture.judge("bundle sum").passes();
-    assert_eq!(printed.stdout, SUM);
-    let size = format!("sum for club: {} bytes of 1000", SUM.len());
-    assert_has(&printed.stderr, &[&size, "edition 2021", "passed 1 sample"]);
-
-    let mut inside = fixture.judge("bundle -o out.rs");
-    assert_eq!(
-        inside
-            .current_dir(fixture.path("crates/sum"))
-            .passes()
-            .stdout,
-        ""
+    assert_eq!(printed.stdout, submitted(SUM));
+    let size = format!("sum for club: {} bytes of 1000", printed.stdout.len());
+    assert_has(
+        &printed.stderr,
+        &[&size, "edition 2021", "passed 1 sample", "not a proof"],
     );
-    assert_eq!(fixture.read("crates/sum/out.rs"), SUM);
+
+    for _also_over_the_earlier_file in 0..2 {
+        let mut inside = fixture.judge("bundle -o out.rs");
+        inside.current_dir(fixture.path("crates/sum"));
+        assert_eq!(inside.passes().stdout, "");
+        assert_eq!(fixture.read("crates/sum/out.rs"), submitted(SUM));
+    }
 }
 
 #[test]
 fn a_failing_sample_leaves_the_output_file_alone() {
     let fixture = Fixture::with_club("");
     fixture.add_sample("sum", "1 2", "4");
-    fixture.write("out.rs", "earlier");
+    fixture.write("out.rs", &submitted("earlier\n"));
     fixture
         .judge("bundle sum -o out.rs")
         .refuses(1, &["1 of 1 samples failed", "WA"]);
-    assert_eq!(fixture.read("out.rs"), "earlier");
-    fixture.judge("bundle sum").refuses(1, &["WA"]);
+    assert_eq!(fixture.read("out.rs"), submitted("earlier\n"));
+    fixture
+        .judge("bundle sum")
+        .refuses(1, &["WA", "`checker`", "bundle sum --no-samples"]);
 }
 
 #[test]
 fn the_output_never_replaces_a_source_file() {
     let fixture = Fixture::with_club("");
     fixture.write("crates/sum/src/notes.rs", "");
+    fixture.write("crates/sum/check.cpp", "int main() {}");
     for file in [
         "crates/sum/src/main.rs",
         "samples/../crates/sum/src/notes.rs",
+        "crates/sum/check.cpp",
         "Cargo.toml",
         "samples/sum/1.out",
     ] {
         fixture
             .judge("bundle sum -o")
             .arg(file)
-            .refuses(2, &["choose another file"]);
+            .refuses(2, &["choose another"]);
     }
 }
 
@@ -77,7 +81,7 @@ fn a_file_over_the_limit_is_refused_with_the_size_of_each_crate() {
 
 #[test]
 fn a_line_break_counts_as_two_bytes_against_the_limit() {
-    let pasted = SUM.replace('\n', "\r\n").len();
+    let pasted = submitted(SUM).replace('\n', "\r\n").len();
     let fixture = Fixture::with_club(&format!("source-limit = {pasted}"));
     fixture.judge("bundle sum").passes();
     fixture.set_club(&format!("source-limit = {}", pasted - 1));
@@ -85,35 +89,102 @@ fn a_line_break_counts_as_two_bytes_against_the_limit() {
     fixture.judge("bundle sum").refuses(1, &[&size]);
 }
 
-#[test]
-fn without_leaves_out_a_feature() {
-    let fixture = Fixture::with_club("");
-    let library = "pub fn check() { #[cfg(feature = \"big\")] eprintln!(\"LARGE\"); }";
-    fixture.add_package(
-        "extra",
-        "lib.rs",
-        library,
-        "[features]\ndefault = ['big']\nbig = []",
+/// Gives `sum` a library of many lines, with the optional feature `big`.
+fn add_library(fixture: &Fixture) {
+    let lines = "    assert!(1 + 1 == 2, \"small\");\n".repeat(50);
+    let big = format!(
+        "#[cfg(feature = \"big\")] eprintln!(\"{}\");",
+        "LARGE".repeat(100)
     );
+    let features = "[features]\ndefault = ['big']\nbig = []\n\
+        [package.metadata.bundle]\noptional = ['big']";
+    let library = format!("pub fn check() {{\n{lines}    {big}\n}}\n");
+    fixture.add_package("extra", "lib.rs", &library, features);
     fixture.add_problem("sum", "[dependencies]\nextra.path = '../extra'");
     fixture.start_sum_with("extra::check();");
-    assert!(
+}
+
+#[test]
+fn the_judge_and_the_user_choose_features() {
+    let fixture = Fixture::with_club("");
+    add_library(&fixture);
+    let is_on = |options: &str| {
+        let printed = fixture.judge(&format!("bundle sum {options}")).passes();
+        printed.stdout.contains("LARGE")
+    };
+    assert!(is_on(""));
+    assert!(!is_on("--without big"));
+    fixture.set_club("without = ['extra/big', 'absent']");
+    assert!(!is_on(""));
+    assert!(is_on("--with big"));
+    assert!(is_on("--with extra/big"));
+    for (options, words) in [
+        ("--without bog", "no crate has a feature"),
+        ("--with sum/big", "no crate has a feature"),
+        ("--with big --without extra/big", "both name"),
+    ] {
         fixture
-            .judge("bundle sum")
-            .passes()
-            .stdout
-            .contains("LARGE")
+            .judge(&format!("bundle sum {options}"))
+            .refuses(2, &[words]);
+    }
+}
+
+#[test]
+fn over_the_limit_features_go_first_then_indentation_and_whitespace_only_on_request() {
+    let fixture = Fixture::with_club("");
+    add_library(&fixture);
+    let limit_below = |text: &str| {
+        let pasted = text.replace('\n', "\r\n").len();
+        fixture.set_club(&format!("source-limit = {}", pasted - 1));
+    };
+    let full = fixture.judge("bundle sum").passes();
+    assert!(!full.stderr.contains("left off"), "{}", full.stderr);
+
+    limit_below(&full.stdout);
+    let lean = fixture.judge("bundle sum").passes();
+    assert_has(&lean.stderr, &["left off the feature `extra/big` to fit"]);
+    assert!(!lean.stdout.contains("LARGE") && !lean.stdout.contains("\nassert!"));
+    let kept = fixture.judge("bundle sum --with big").passes();
+    assert_has(&kept.stdout, &["LARGE", "\nassert!"]);
+
+    limit_below(&lean.stdout);
+    let flat = fixture.judge("bundle sum").passes();
+    assert_has(
+        &flat.stderr,
+        &["`extra/big` and the libraries' indentation"],
     );
-    assert!(
-        !fixture
-            .judge("bundle sum --without big")
-            .passes()
-            .stdout
-            .contains("LARGE")
-    );
+    assert_has(&flat.stdout, &["\nassert!(1 + 1 == 2, "]);
+
+    limit_below(&flat.stdout);
     fixture
-        .judge("bundle sum --without bog")
-        .refuses(2, &["no crate has a feature"]);
+        .judge("bundle sum")
+        .refuses(1, &["`--compact`", "which is enough"]);
+    let compact = fixture.judge("bundle sum --compact").passes();
+    assert_has(&compact.stdout, &["assert!(1+1==2,"]);
+}
+
+#[test]
+fn another_problems_features_stay_out() {
+    let fixture = Fixture::with_club("");
+    let library = "pub const ON: bool = cfg!(feature = \"on\");";
+    fixture.add_package("extra", "lib.rs", library, "[features]\non = []");
+    let dependency = "[dependencies]\nextra.path = '../extra'";
+    fixture.add_problem("sum", dependency);
+    fixture.add_problem("other", &format!("{dependency}\nextra.features = ['on']"));
+    fixture.start_sum_with("assert!(!extra::ON);");
+    fixture.judge("bundle sum").passes();
+}
+
+#[test]
+fn the_binary_is_the_one_that_cargo_runs() {
+    let fixture = Fixture::with_club("");
+    let manifest = fixture.read("crates/sum/Cargo.toml");
+    let manifest = manifest.replace("edition", "default-run = 'second'\nedition");
+    fixture.write("crates/sum/Cargo.toml", &manifest);
+    fixture.write("crates/sum/src/bin/second.rs", SUM);
+    fixture.write("crates/sum/src/main.rs", "fn main() {}");
+    assert_eq!(fixture.judge("bundle sum").passes().stdout, submitted(SUM));
+    fixture.judge("test sum").passes();
 }
 
 #[test]
@@ -141,12 +212,15 @@ fn a_compile_error_points_into_the_users_files() {
 }
 
 #[test]
-fn every_edition_must_build() {
+fn every_edition_must_build_unless_the_contestant_chooses() {
     let fixture = Fixture::with_club("editions = ['2021', '2024']");
     fixture.start_sum_with("let (_, &_one) = &(0, &1);");
     fixture
         .judge("bundle sum")
         .refuses(1, &["as edition 2024", "main.rs:5"]);
+    fixture.set_club("editions = ['2021', '2024']\nchoose-edition = true");
+    let stderr = fixture.judge("bundle sum").passes().stderr;
+    assert_has(&stderr, &["on the form, choose edition 2021"]);
 }
 
 #[test]
@@ -157,6 +231,12 @@ fn the_judges_flags_apply_and_cargos_variables_do_not() {
     fixture
         .judge("bundle sum --judge codeforces")
         .refuses(1, &["WA"]);
+
+    fixture.start_sum_with(
+        "const _: () = assert!(cfg!(atcoder) && option_env!(\"ATCODER\").is_some());
+        assert_eq!(std::env::var(\"ATCODER\").unwrap(), \"1\");",
+    );
+    fixture.judge("bundle sum --judge atcoder").passes();
 
     fixture.start_sum_with("let _ = env!(\"CARGO_MANIFEST_DIR\");");
     fixture
@@ -186,31 +266,85 @@ fn the_judges_stack_applies() {
 }
 
 #[test]
-fn a_proof_is_repeated_exactly_when_something_changed() {
+#[cfg(unix)]
+fn only_the_build_is_remembered() {
     let fixture = Fixture::with_club("");
-    let mark = format!("std::fs::write({:?}, \"\").unwrap();", fixture.path("ran"));
-    let is_run = || {
-        fixture.judge("bundle sum").passes();
-        std::fs::remove_file(fixture.path("ran")).is_ok()
+    let compiler = "version = '1.999'\ncompiler = 'tools/rustc'";
+    let set_rustc = |patch: u8| {
+        let version = format!("[ \"$1\" = -vV ] && exec echo release: 1.999.{patch}");
+        fixture.script(
+            "tools/rustc",
+            &format!("{version}\n: > built\nexec rustc \"$@\""),
+        );
     };
-    let changes: [(&str, &dyn Fn()); 6] = [
+    set_rustc(0);
+    fixture.set_club(compiler);
+    let mark = format!("std::fs::write({:?}, \"\").unwrap();", fixture.path("ran"));
+    fixture.start_sum_with(&format!("{mark} // older"));
+    std::fs::rename(
+        fixture.path("crates/sum/src/main.rs"),
+        fixture.path("older.rs"),
+    )
+    .unwrap();
+    let is_built = || {
+        fixture.judge("bundle sum").passes();
+        std::fs::remove_file(fixture.path("ran")).expect("the samples always run");
+        std::fs::remove_file(fixture.path("built")).is_ok()
+    };
+    let set_keys = |keys: &str| fixture.set_club(&format!("{compiler}\n{keys}"));
+    let changes: [(&str, &dyn Fn()); 5] = [
         ("source", &|| fixture.start_sum_with(&mark)),
-        ("input", &|| fixture.write("samples/sum/1.in", "2 1\n3\n")),
-        ("answer", &|| fixture.write("samples/sum/1.out", "6 ")),
-        ("flags", &|| fixture.set_club("flags = []")),
-        ("editions", &|| {
-            fixture.set_club("flags = []\neditions = ['2018']")
+        ("older source", &|| {
+            std::fs::rename(
+                fixture.path("older.rs"),
+                fixture.path("crates/sum/src/main.rs"),
+            )
+            .unwrap();
         }),
-        ("limits", &|| {
-            let manifest = fixture.read("crates/sum/Cargo.toml");
-            fixture.write("crates/sum/Cargo.toml", &(manifest + "memory-limit = 99"));
-        }),
+        ("flags", &|| set_keys("flags = []")),
+        ("editions", &|| set_keys("flags = []\neditions = ['2018']")),
+        ("compiler", &|| set_rustc(1)),
     ];
     for (what, change) in changes {
         change();
-        assert!(is_run(), "new {what}");
-        assert!(!is_run(), "the same {what}");
+        assert!(is_built(), "new {what}");
+        assert!(!is_built(), "the same {what}");
     }
+}
+
+#[test]
+fn dbg_is_pointed_out() {
+    let fixture = Fixture::with_club("");
+    fixture.start_sum_with("dbg!(1);");
+    let stderr = fixture.judge("bundle sum").passes().stderr;
+    assert_has(&stderr, &["dbg!", "main.rs:5"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn open_shows_the_page_of_a_file_that_passed() {
+    let fixture = Fixture::with_club("");
+    for no_page in ["", "url = '/bin/true'"] {
+        fixture.add_problem("sum", no_page);
+        fixture
+            .judge("bundle sum --open")
+            .refuses(2, &["`--open` needs `url"]);
+    }
+    let url = "https://example.com/a?b&c";
+    fixture.add_problem("sum", &format!("url = '{url}'"));
+    // Stands in for the browser. Opening a named pipe waits for its other end.
+    fixture.command("mkfifo", "opened").passes();
+    fixture.script("tools/xdg-open", "printf %s \"$1\" > opened");
+    let path = format!(
+        "{}:{}",
+        fixture.path("tools").display(),
+        std::env::var("PATH").unwrap()
+    );
+    fixture
+        .judge("bundle sum --open")
+        .env("PATH", path)
+        .passes();
+    assert_eq!(fixture.read("opened"), url);
 }
 
 #[test]

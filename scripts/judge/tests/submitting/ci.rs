@@ -2,12 +2,12 @@
 
 use serde_json::{Value, json};
 
-use crate::fixture::{Fixture, Outcome, SUM, assert_has, repository};
+use crate::fixture::{Fixture, Outcome, SUM, assert_has, repository, submitted};
 
 const WORKFLOW: &str = ".github/workflows/problems.yml";
 
 #[test]
-fn verify_proves_each_judge_and_goes_on_after_a_failure() {
+fn verify_checks_each_judge_and_goes_on_after_a_failure() {
     let fixture = Fixture::with_club("[workspace.metadata.judges.future]\nversion = '1.999'");
     fixture.add_problem("early", "also = ['future']");
     fixture.add_problem("failing", "");
@@ -28,7 +28,7 @@ fn verify_proves_each_judge_and_goes_on_after_a_failure() {
     );
     assert_eq!(fixture.names("out"), ["club", "other"]);
     assert_eq!(fixture.names("out/club"), ["early.rs", "sum.rs"]);
-    assert_eq!(fixture.read("out/other/sum.rs"), SUM);
+    assert_eq!(fixture.read("out/other/sum.rs"), submitted(SUM));
     assert_has(
         &fixture.judge("verify sum").passes().stdout,
         &["1 verified, 0 failed"],

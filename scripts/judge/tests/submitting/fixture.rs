@@ -18,6 +18,11 @@ fn main() {
 }
 "#;
 
+/// The submission that a solution without libraries gives.
+pub fn submitted(solution: &str) -> String {
+    format!("{solution}// Bundled by judge\n")
+}
+
 pub struct Fixture(TempDir);
 
 impl Fixture {
@@ -85,6 +90,15 @@ impl Fixture {
         let path = self.path(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, text).unwrap();
+    }
+
+    /// Writes a shell script that can be run.
+    #[cfg(unix)]
+    pub fn script(&self, path: &str, body: &str) {
+        // Copied by another process, as a file that a thread has open for writing cannot be run.
+        self.write("script", &format!("#!/bin/sh\n{body}\n"));
+        self.write(path, "");
+        self.command("install", &format!("script {path}")).passes();
     }
 
     pub fn read(&self, path: &str) -> String {

@@ -1,0 +1,149 @@
+//! Calls the bundler with the judge's data, and makes its file fit the judge's limit.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Result, bail, ensure};
+use cargo_metadata::{Edition, Message, Metadata, MetadataCommand};
+use itertools::Itertools;
+use judge_bundler::{Bundle, File, Layout, Solution, Target, Toolchain, Version};
+
+use super::compiler::{command, installed_rustc};
+use super::{Request, cache};
+
+/// The workspace with its dependencies resolved, and what to bundle it for.
+pub struct Source<'a> {
+    request: &'a Request<'a>,
+    pub metadata: Metadata,
+    target: Target,
+}
+
+impl<'a> Source<'a> {
+    pub fn load(request: &'a Request, rustc: Version, editions: &[Edition]) -> Result<Self> {
+        let Request { judge, options, .. } = request;
+        let metadata = MetadataCommand::new().exec()?;
+        for feature in options.with.iter().chain(&options.without) {
+            let mut packages = metadata.packages.iter();
+            let exists = packages.any(|package| {
+                let mut features = package.features.keys();
+                features.any(|name| is_same(feature, &format!("{}/{name}", package.name)))
+            });
+            ensure!(exists, "no crate has a feature named {feature:?}");
+        }
+        if let Some(feature) = options.without.iter().find(|it| request.keeps(it)) {
+            bail!("`--with` and `--without` both name {feature:?}");
+        }
+        let crates = judge.crates.iter();
+        let mut source = Self {
+            request,
+            metadata,
+            target: Target {
+                rustc,
+                editions: editions.to_vec(),
+                provided: crates
+                    .map(|(name, entry)| (name.clone(), entry.version.clone()))
+                    .collect(),
+                cfgs: judge.cfgs(),
+                without: options.without.iter().cloned().collect(),
+            },
+        };
+        for feature in &judge.without {
+            source.leave_off(feature);
+        }
+        Ok(source)
+    }
+
+    /// Leaves a feature off, unless the user asked for it. True if that changed anything.
+    pub fn leave_off(&mut self, feature: &str) -> bool {
+        !self.request.keeps(feature) && self.target.without.insert(feature.into())
+    }
+
+    pub fn bundle(&self) -> Result<Bundle> {
+        let problem = self.request.problem;
+        let solution = Solution {
+            metadata: &self.metadata,
+            package: &self.metadata[&problem.package.id],
+            binary: problem.binary()?,
+        };
+        judge_bundler::bundle(&solution, &self.target, self.request)
+    }
+
+    /// The bundle and its file within the source limit, and what was given up for that.
+    pub fn fit(&mut self) -> Result<(Bundle, File, Vec<String>)> {
+        let request = self.request;
+        let compact = request.options.compact;
+        let layout = if compact {
+            Layout::Compact
+        } else {
+            Layout::Indented
+        };
+        let mut given_up = Vec::new();
+        let mut bundle = self.bundle()?;
+        let mut file = bundle.file(layout);
+        while !request.fits(&file.text)
+            && let Some(feature) = bundle.optional.iter().find(|it| self.leave_off(it))
+        {
+            given_up.push(format!("the feature `{feature}`"));
+            bundle = self.bundle()?;
+            file = bundle.file(layout);
+        }
+        if !request.fits(&file.text) && !compact {
+            given_up.push("the libraries' indentation".into());
+            file = bundle.file(Layout::Flat);
+        }
+        if !request.fits(&file.text) {
+            let mut advice = "`--without FEATURE` leaves off a feature of a library.".to_owned();
+            if !compact {
+                let is_enough = request.fits(&bundle.file(Layout::Compact).text);
+                advice += &format!(
+                    " `--compact` removes the libraries' whitespace, which is {}. Some contests \
+                     forbid code that is hard to read.",
+                    if is_enough { "enough" } else { "not enough" }
+                );
+            }
+            bail!(request.too_large(&file.text, &file.sizes, &advice));
+        }
+        Ok((bundle, file, given_up))
+    }
+
+    /// The judge's own crates that the bundle names.
+    pub fn provided(&self, bundle: &Bundle) -> BTreeSet<String> {
+        let packages = bundle.provided.iter().map(|id| &self.metadata[id]);
+        packages.map(|package| package.name.to_string()).collect()
+    }
+}
+
+impl Request<'_> {
+    fn keeps(&self, feature: &str) -> bool {
+        self.options.with.iter().any(|kept| is_same(kept, feature))
+    }
+}
+
+/// A feature is written `crate/name`, or only `name` for that of any crate.
+fn is_same(first: &str, second: &str) -> bool {
+    let mut parts = first.rsplit('/').zip(second.rsplit('/'));
+    parts.all(|(first, second)| first == second)
+}
+
+impl Toolchain for Request<'_> {
+    fn rustc(&self) -> Command {
+        command(installed_rustc())
+    }
+
+    fn build(&self) -> Result<Vec<Message>> {
+        let mut check = crate::project::workspace::cargo();
+        check.args([
+            "check",
+            "--message-format=json",
+            "-p",
+            &self.problem.package.name,
+        ]);
+        let messages = crate::project::shell::output(&mut check)?;
+        Ok(Message::parse_stream(messages.as_bytes()).try_collect()?)
+    }
+
+    fn cache(&self) -> Result<PathBuf> {
+        cache::folder(self.workspace, &["lints"])
+    }
+}
