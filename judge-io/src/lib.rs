@@ -30,13 +30,17 @@
 //! assert_eq!(sums, [3, 15]);
 //! ```
 //!
-//! A word is lent until the next read, so a grid copies its rows.
+//! A grid is a vector of tokens, and [`Usize1`] is an index that the input counts from 1.
 //!
 //! ```
-//! let mut input = judge_io::Reader::new(&b"2\n#..\n.#.\n"[..]);
+//! use judge_io::Usize1;
+//!
+//! let mut input = judge_io::Reader::new(&b"2\n#..\n.#.\n2 2\n1 2 3\n4 5 6\n"[..]);
 //! let height: usize = input.read();
-//! let grid: Vec<Vec<u8>> = (0..height).map(|_| input.bytes().to_vec()).collect();
-//! assert_eq!(grid[1][1], b'#');
+//! let grid: Vec<Vec<u8>> = input.vec(height);
+//! let (Usize1(row), Usize1(column)) = input.read();
+//! let costs: Vec<Vec<u32>> = input.matrix(height, 3);
+//! assert_eq!((grid[row][column], costs[row][column]), (b'#', 5));
 //! ```
 //!
 //! Lines mix with tokens. After a token, [`line`](Reader::line) gives the rest of that line if
@@ -84,12 +88,12 @@
 //!
 //! - `simd` (default): vector code, with AVX2 chosen at run time. Without it the crate behaves
 //!   the same, and is much smaller when pasted into a submission.
-//! - `proconio`: the reader is a proconio source, as in `input! { from &mut input, n: usize }`.
+//! - `proconio`: `use judge_io::input` gives proconio's `input!` on this crate's reader.
 //! - `generator`: random choices that shrink, for the generators of `judge stress`.
 
 #![warn(missing_docs)]
 
-mod error;
+mod bytes;
 mod exit;
 #[cfg(feature = "generator")]
 pub mod generator;
@@ -97,11 +101,17 @@ mod output;
 mod read;
 #[cfg(feature = "simd")]
 mod simd;
+#[cfg(feature = "simd")]
+mod window;
 mod write;
 
-pub use crate::error::*;
 pub use crate::exit::fail;
-pub use crate::read::{stdin, FromInput, Reader, MAX_TOKEN_BYTES};
+#[cfg(feature = "proconio")]
+#[doc(hidden)]
+pub use crate::read::input_macro;
+#[cfg(feature = "proconio")]
+pub use crate::read::input_macro::is_stdin_empty;
+pub use crate::read::{stdin, Error, ErrorKind, FromInput, Reader, Usize1, MAX_TOKEN_BYTES};
 pub use crate::write::*;
 
 #[cfg(feature = "source-dir")]

@@ -94,7 +94,14 @@ fn a_false_count_reserves_nothing() {
     let input = || Reader::new(&b"1 2 3"[..]);
     for count in [1_000_000_000, usize::MAX / 10_000, usize::MAX] {
         assert_within(MB, || assert!(input().try_vec::<u64>(count).is_err()));
-        assert_eq!(input().values::<u64>(count).size_hint().0, 0);
+        // Dropped, the stream would look for its values.
+        let mut input = input();
+        assert_eq!(
+            std::mem::ManuallyDrop::new(input.values::<u64>(count))
+                .size_hint()
+                .0,
+            0
+        );
     }
 }
 

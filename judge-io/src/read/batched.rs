@@ -1,63 +1,74 @@
 //! Tokens through a window that is decoded ahead, in front of the buffer.
 
 use super::buffer::Buffer;
-use super::window::{Window, UNDECODED};
-use crate::error::Error;
-use std::io::Read;
+use super::error::Error;
+use crate::bytes::PADDING;
+use crate::simd::{extremes, scan};
+use crate::window::{Window, UNDECODED, WINDOW_BYTES};
 use std::ops::{Deref, Range};
+use std::str::FromStr;
+
+/// A shorter run is not worth checking as a whole.
+const SHORTEST_RUN: usize = 16;
 
 /// The methods here inline, and pass `next` by value to those that do not. The caller's loop can
 /// then keep it in a register.
-pub(super) struct Tokens<R> {
+pub(super) struct Tokens {
     /// Index of the window's next token; never above the window's `count`.
     next: usize,
-    ahead: Box<Ahead<R>>,
+    ahead: Box<Ahead>,
 }
 
-struct Ahead<R> {
+struct Ahead {
     /// Its `start` lags behind while tokens are taken from the window.
-    buffer: Buffer<R>,
+    buffer: Buffer,
     window: Window,
 }
 
-impl<R: Read> Tokens<R> {
+impl Tokens {
     #[inline]
-    pub fn new(source: R) -> Self {
+    pub fn new(buffer: Buffer) -> Self {
         Tokens {
             next: 0,
-            ahead: Ahead::new(source),
+            ahead: Ahead::new(buffer),
         }
     }
 
-    /// Takes the next token if it is an integer that is decoded already and `fits`.
+    /// The next token as an integer. If it is not plain digits that `convert` takes, std decides.
     #[inline(always)]
-    pub fn integer(&mut self, fits: impl Fn(i64) -> bool) -> Option<i64> {
+    pub fn integer<T: FromStr>(&mut self, convert: impl Fn(i64) -> Option<T>) -> Result<T, Error> {
         // SAFETY: `next` is at most the window's `count`, and `values` is longer.
         let decoded = unsafe { *self.ahead.window.values.get_unchecked(self.next) };
-        if (decoded != UNDECODED) & fits(decoded) {
+        if let Some(value) = convert(decoded).filter(|_| decoded != UNDECODED) {
             self.next += 1;
-            return Some(decoded);
+            return Ok(value);
         }
         self.ahead.note_sign(self.next);
-        None
+        let span = self.token()?;
+        self.parsed(span)
     }
 
-    /// The values of the window's remaining tokens.
-    #[inline]
-    pub fn decoded(&self) -> &[i64] {
-        &self.ahead.window.values[self.next..self.ahead.window.count]
-    }
-
-    /// No value of `decoded` lies outside these two.
-    #[inline]
-    pub fn bounds(&self) -> (i64, i64) {
-        self.ahead.window.bounds
-    }
-
-    /// Takes the first `count` of `decoded`.
-    #[inline]
-    pub fn skip(&mut self, count: usize) {
-        self.next += count.min(self.decoded().len());
+    /// Takes up to `most` integers that are decoded already. They all lie between two numbers
+    /// that are `allowed`, so the caller's loop over them needs no check.
+    #[inline(always)]
+    pub fn run(&mut self, most: usize, allowed: impl Fn(i64) -> bool) -> &[i64] {
+        let (first, window) = (self.next, &mut self.ahead.window);
+        let length = most.min(window.count - first);
+        let fits = |(least, greatest)| least != UNDECODED && allowed(least) && allowed(greatest);
+        if length < SHORTEST_RUN {
+            return &[];
+        }
+        if !fits(window.bounds) {
+            // Once for each window, or a bad value would cost a search for each one before it.
+            if !std::mem::replace(&mut window.tight, true) {
+                window.bounds = extremes(&window.values[first..window.count]);
+            }
+            if !fits(window.bounds) {
+                return &[];
+            }
+        }
+        self.next += length;
+        &window.values[first..first + length]
     }
 
     /// The next token, which is empty at the end of the input.
@@ -67,7 +78,7 @@ impl<R: Read> Tokens<R> {
             self.next += 1;
             return Ok(self.ahead.window.span(self.next - 1));
         }
-        self.leave_window();
+        self.buffer();
         let token = self.ahead.first_of_next_window();
         self.next = self.ahead.window.count.min(1);
         token
@@ -78,8 +89,7 @@ impl<R: Read> Tokens<R> {
         if self.next < self.ahead.window.count {
             return Ok(false);
         }
-        self.leave_window();
-        self.ahead.buffer.at_end()
+        self.buffer().at_end()
     }
 
     /// The next line. The window keeps the tokens that follow it.
@@ -109,14 +119,13 @@ impl<R: Read> Tokens<R> {
         line
     }
 
-    /// The buffer may move after this.
+    /// The buffer, for the caller to change. The window is given up.
     #[inline(always)]
-    fn leave_window(&mut self) {
+    pub fn buffer(&mut self) -> &mut Buffer {
         self.ahead.catch_up(std::mem::take(&mut self.next));
+        &mut self.ahead.buffer
     }
-}
 
-impl<R> Tokens<R> {
     /// The token or line read last.
     #[inline(always)]
     pub fn last(&self) -> Range<usize> {
@@ -124,36 +133,17 @@ impl<R> Tokens<R> {
     }
 }
 
-#[cfg(feature = "proconio")]
-impl<R> Tokens<R> {
-    #[inline(always)]
-    pub fn has_ascii_token(&self) -> bool {
-        self.next < self.ahead.window.count && self.ascii
-    }
-
-    /// # Safety
-    /// `has_ascii_token` holds.
-    #[inline(always)]
-    pub unsafe fn ascii_token(&mut self) -> &str {
-        let Ahead { buffer, window } = &*self.ahead;
-        let start = *window.starts.get_unchecked(self.next) as usize;
-        let end = *window.ends.get_unchecked(self.next) as usize;
-        self.next += 1;
-        let text = buffer.bytes.get_unchecked(window.base..);
-        std::str::from_utf8_unchecked(text.get_unchecked(start..end))
-    }
-}
-
-impl<R> Deref for Tokens<R> {
-    type Target = Buffer<R>;
+impl Deref for Tokens {
+    type Target = Buffer;
 
     #[inline]
-    fn deref(&self) -> &Buffer<R> {
+    fn deref(&self) -> &Buffer {
         &self.ahead.buffer
     }
 }
 
-impl<R> Ahead<R> {
+impl Ahead {
+    #[inline]
     fn last(&self, next: usize) -> Range<usize> {
         match next.checked_sub(1).map(|index| self.window.span(index)) {
             Some(span) if span.end > self.buffer.start => span,
@@ -175,13 +165,10 @@ impl<R> Ahead<R> {
         self.buffer.taken = last.len();
         self.window.clear();
     }
-}
 
-impl<R: Read> Ahead<R> {
     /// Not inlined, as the window may pass through the stack.
     #[inline(never)]
-    fn new(source: R) -> Box<Self> {
-        let buffer = Buffer::new(source);
+    fn new(buffer: Buffer) -> Box<Self> {
         let mut ahead = Box::new(Ahead {
             buffer,
             window: Window::EMPTY,
@@ -194,7 +181,9 @@ impl<R: Read> Ahead<R> {
     fn first_of_next_window(&mut self) -> Result<Range<usize>, Error> {
         let Ahead { buffer, window } = self;
         buffer.skip_blanks()?;
-        window.load(&buffer.bytes, buffer.start, buffer.end);
+        let end = buffer.end.min(buffer.start + WINDOW_BYTES);
+        window.base = buffer.start;
+        scan(&buffer.bytes[buffer.start - PADDING..end + PADDING], window);
         if window.count > 0 {
             return Ok(window.span(0));
         }

@@ -1,11 +1,9 @@
-//! The bytes read so far and not yet used, and the line they are on.
+//! The bytes that are read and not yet used, and the line they are on.
 
-#[cfg(not(feature = "simd"))]
-use super::plain::{count_breaks, position};
-use crate::error::Error;
-#[cfg(feature = "simd")]
-use crate::simd::read::{count_breaks, position, survey};
-use std::io::{ErrorKind, Read};
+use super::error::{Error, ErrorKind};
+use super::survey;
+use crate::bytes::{position, PADDING};
+use std::io;
 
 /// The longest token or line that a reader takes: 256 MiB.
 pub const MAX_TOKEN_BYTES: usize = 1 << 28;
@@ -14,14 +12,16 @@ pub const MAX_TOKEN_BYTES: usize = 1 << 28;
 /// Emptying the pipe at once makes both ends wait.
 const CHUNK: usize = 1 << 15;
 
-/// Bytes on each side of the input that a vector load may touch.
-pub(crate) const PADDING: usize = 64;
-
 /// The end-of-file mark of old DOS editors.
 const CTRL_Z: u8 = 26;
 
-pub(crate) struct Buffer<R> {
-    source: R,
+/// `Read::read` of any source. Without a type parameter, the reader is compiled once, and not
+/// again with each change of a solution.
+type Source<'a> = dyn FnMut(&mut [u8]) -> Result<usize, ErrorKind> + 'a;
+
+pub(super) struct Buffer {
+    /// `None` once the input has ended.
+    source: Option<Box<Source<'static>>>,
     /// The unread input is `bytes[start..end]`, with `PADDING` on both sides. The byte just
     /// before it is the last one read, which tells a CRLF's second half from a blank line.
     pub bytes: Vec<u8>,
@@ -33,41 +33,55 @@ pub(crate) struct Buffer<R> {
     pub past_blanks: usize,
     /// `at_end` had to drop blanks, and no token has been read since.
     pub blanks_dropped: bool,
+    /// Every byte so far is ASCII, so any part of the input is a `str`.
+    pub ascii: bool,
+    /// How often the source was asked for more.
+    pub reads: u64,
+    /// proconio has taken a token, and may panic over it.
+    #[cfg(feature = "proconio")]
+    pub lent: std::cell::Cell<bool>,
     /// Line breaks before `end`.
     breaks: u64,
-    /// Every byte so far is ASCII, so any part of the input is a `str`.
-    #[cfg(feature = "simd")]
-    pub ascii: bool,
-    /// How often the source has been asked for more.
-    #[cfg(feature = "simd")]
-    pub reads: u64,
+    /// The encoding is checked.
     begun: bool,
-    ended: bool,
+    /// Why nothing more can be read.
+    refusal: Option<Error>,
 }
 
-impl<R: Read> Buffer<R> {
-    pub fn new(source: R) -> Self {
-        // This much is enough for the allocator to map pages that cost only when used.
-        let mut bytes = vec![0; 4 * CHUNK];
-        bytes[PADDING - 1] = b'\n';
+// SAFETY: only the source could be tied to a thread, and the caller of `new` answers for it.
+unsafe impl Send for Buffer {}
+// SAFETY: the source and `lent` are used only by one who has the reader as `&mut`.
+unsafe impl Sync for Buffer {}
+
+impl Buffer {
+    /// # Safety
+    /// The buffer is used only where and while `source` could be used.
+    pub unsafe fn new(mut source: impl FnMut(&mut [u8]) -> io::Result<usize>) -> Self {
+        let source: Box<Source> = Box::new(move |room| loop {
+            match source(room) {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => (),
+                count => return count.map_err(|error| ErrorKind::Io(error.to_string())),
+            }
+        });
         Buffer {
-            source,
-            bytes,
+            source: Some(std::mem::transmute::<Box<Source>, Box<Source>>(source)),
+            bytes: [b'\n'; 2 * PADDING].into(),
             start: PADDING,
             end: PADDING,
             taken: 0,
             past_blanks: 0,
             blanks_dropped: false,
-            breaks: 0,
-            #[cfg(feature = "simd")]
             ascii: true,
-            #[cfg(feature = "simd")]
             reads: 0,
+            #[cfg(feature = "proconio")]
+            lent: false.into(),
+            breaks: 0,
             begun: false,
-            ended: false,
+            refusal: None,
         }
     }
 
+    #[inline]
     pub fn unread(&self) -> &[u8] {
         &self.bytes[self.start..self.end]
     }
@@ -88,24 +102,26 @@ impl<R: Read> Buffer<R> {
     /// Reads more input, which may move the unread bytes. False at the end.
     #[cold]
     fn fill(&mut self) -> Result<bool, Error> {
-        while !self.ended {
-            self.read_chunk()?;
+        while self.source.is_some() {
+            self.read_chunk().map_err(|kind| self.refuse(kind))?;
+            let ended = self.source.is_none();
             // Each `continue` holds bytes back until it is clear what they are.
             if self.unread().last() == Some(&CTRL_Z) {
-                if !self.ended {
+                if !ended {
                     continue;
                 }
                 self.end -= 1;
             }
             if !self.begun {
                 match self.unread() {
-                    [] | [b'!'..=255] | [0xEF, 0xBB] if !self.ended => continue,
+                    [b'!'..=255] | [0xEF, 0xBB] if !ended => continue,
+                    // A byte-order mark.
                     [0xEF, 0xBB, 0xBF, ..] => {
                         self.start += 3;
                         self.bytes[self.start - 1] = b'\n';
                     }
                     [0xFE..=255, 0xFE..=255, ..] | [0, ..] | [_, 0, ..] => {
-                        return Err(self.refuse("expected UTF-8, found UTF-16 or binary data"))
+                        return Err(self.refuse(ErrorKind::Encoding))
                     }
                     _ => (),
                 }
@@ -113,58 +129,48 @@ impl<R: Read> Buffer<R> {
             }
             return Ok(true);
         }
-        Ok(false)
+        self.refusal.clone().map_or(Ok(false), Err)
     }
 
-    fn read_chunk(&mut self) -> Result<(), Error> {
+    fn read_chunk(&mut self) -> Result<(), ErrorKind> {
         if self.end - self.start > MAX_TOKEN_BYTES {
-            return Err(self.refuse("a token or line is over 256 MiB"));
+            return Err(ErrorKind::TooLong);
         }
-        let used = self.last().start - PADDING;
+        let used = self.start - self.taken - PADDING;
         if used > 0 {
-            self.bytes
-                .copy_within(PADDING + used - 1..self.end, PADDING - 1);
+            let kept = PADDING + used - 1..self.end;
+            self.bytes.copy_within(kept, PADDING - 1);
             self.start -= used;
             self.end -= used;
             self.past_blanks = 0;
         }
         let end = self.end;
-        self.bytes
-            .resize(self.bytes.len().max(end + CHUNK + PADDING), 0);
-        #[cfg(feature = "simd")]
-        {
-            self.reads += 1;
+        let length = self.bytes.len().max(end + CHUNK + PADDING);
+        self.bytes.resize(length, 0);
+        self.reads += 1;
+        match self.source.as_mut().unwrap()(&mut self.bytes[end..end + CHUNK])? {
+            0 => self.source = None,
+            count => self.end += count.min(CHUNK),
         }
-        match self.source.read(&mut self.bytes[end..end + CHUNK]) {
-            Ok(count) => {
-                self.end += count;
-                self.ended = count == 0;
-            }
-            Err(error) if error.kind() == ErrorKind::Interrupted => (),
-            Err(error) => return Err(self.refuse(&format!("cannot read: {}", error))),
-        }
-        let fresh = &self.bytes[end - 1..self.end];
-        #[cfg(not(feature = "simd"))]
-        let breaks = count_breaks(fresh);
-        #[cfg(feature = "simd")]
-        let breaks = survey(fresh, &mut self.ascii);
+        let (breaks, ascii) = survey(&self.bytes[end - 1..self.end]);
         self.breaks += breaks;
+        self.ascii &= ascii;
         Ok(())
     }
 
-    /// Ends the input here, so that no later read gives a piece of what was refused.
-    fn refuse(&mut self, message: &str) -> Error {
-        let error = self.error(self.start, message.into());
+    /// Makes every later read fail too, so that none gives a piece of what was refused.
+    pub fn refuse(&mut self, kind: ErrorKind) -> Error {
+        let error = self.error(self.start, kind);
         self.start = self.end;
-        self.ended = true;
-        error
+        self.taken = 0;
+        self.past_blanks = 0;
+        self.source = None;
+        self.refusal.get_or_insert(error).clone()
     }
-}
 
-impl<R> Buffer<R> {
     /// An error on the line that holds `bytes[at]`.
-    pub fn error(&self, at: usize, message: String) -> Error {
-        let line = 1 + self.breaks - count_breaks(&self.bytes[at - 1..self.end]);
-        Error { line, message }
+    pub fn error(&self, at: usize, kind: ErrorKind) -> Error {
+        let line = 1 + self.breaks - survey(&self.bytes[at - 1..self.end]).0;
+        Error { line, kind }
     }
 }

@@ -1,11 +1,20 @@
 //! The types that a reader can read.
 
+use super::error::Error;
 use super::reader::Reader;
-use crate::error::Error;
+use crate::bytes::{position, unsigned};
 use std::convert::TryFrom;
 use std::io::Read;
 
 /// A type that [`Reader::read`] can read.
+///
+/// | Type | Input |
+/// |---|---|
+/// | an integer, a float, a `char`, a [`Usize1`] | one token |
+/// | `String`, `Vec<u8>`, `Vec<char>` | one token, as text |
+/// | a tuple of up to 8, an array of up to 32 | its parts, in order |
+///
+/// A type of your own reads its parts.
 ///
 /// ```
 /// use judge_io::{Error, FromInput, Reader};
@@ -25,44 +34,66 @@ pub trait FromInput: Sized {
     /// Reads one value.
     fn from_input<R: Read>(input: &mut Reader<R>) -> Result<Self, Error>;
 
-    /// For an integer type, what the bulk read needs to check many at once.
+    /// For an integer type, which can be read in runs: the cast of an `i64`, and whether it is
+    /// exact.
     #[doc(hidden)]
-    #[cfg(feature = "simd")]
-    const INTEGER: Option<Integer<Self>> = None;
+    const CAST: Option<Cast<Self>> = None;
 }
 
-#[cfg(feature = "simd")]
-pub struct Integer<T> {
-    pub(super) least: T,
-    pub(super) greatest: T,
-    pub(super) from_decoded: fn(i64) -> T,
-    /// Saturates.
-    pub(super) widen: fn(&T) -> i128,
-}
+type Cast<T> = fn(i64) -> (T, bool);
 
 macro_rules! integers {
     ($($integer:ident)*) => {$(
         impl FromInput for $integer {
             #[inline(always)]
             fn from_input<R: Read>(input: &mut Reader<R>) -> Result<Self, Error> {
-                match input.tokens.integer(|value| Self::try_from(value).is_ok()) {
-                    Some(value) => Ok(value as Self),
-                    None => input.try_parse(),
-                }
+                input.tokens.integer(|value| Self::try_from(value).ok())
             }
 
-            #[cfg(feature = "simd")]
-            const INTEGER: Option<Integer<Self>> = Some(Integer {
-                least: Self::MIN,
-                greatest: Self::MAX,
-                from_decoded: |value| value as Self,
-                widen: |&value| i128::try_from(value).unwrap_or(i128::MAX),
-            });
+            const CAST: Option<Cast<Self>> =
+                Some(|value| (value as Self, Self::try_from(value).is_ok()));
         }
     )*};
 }
 
 integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+
+/// An index that the input counts from 1. It holds the same index counted from 0.
+///
+/// ```
+/// use judge_io::Usize1;
+///
+/// let (Usize1(a), Usize1(b)) = judge_io::Reader::new(&b"1 5"[..]).read();
+/// assert_eq!((a, b), (0, 4));
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Usize1(pub usize);
+
+impl FromInput for Usize1 {
+    #[inline(always)]
+    fn from_input<R: Read>(input: &mut Reader<R>) -> Result<Self, Error> {
+        match usize::from_input(input)? {
+            0 => Err(input.unexpected("a number counted from 1")),
+            number => Ok(Usize1(number - 1)),
+        }
+    }
+}
+
+/// A token such as `-12.50` as its digits and their scale: `(1250, 100)`. `text` goes on after it.
+#[inline(always)]
+fn decimal(text: &[u8], length: usize) -> Option<(u64, u64)> {
+    let point = position(&text[..16], |byte| byte == b'.');
+    if point >= length {
+        return Some((unsigned(text, length)?, 1));
+    }
+    if length > 17 || text[point] != b'.' {
+        return None;
+    }
+    let places = length - point - 1;
+    let scale = 10_u64.pow(places as u32);
+    let fraction = unsigned(&text[point + 1..], places)?;
+    Some((unsigned(text, point)? * scale + fraction, scale))
+}
 
 macro_rules! floats {
     ($($float:ident)*) => {$(
@@ -70,9 +101,18 @@ macro_rules! floats {
         impl FromInput for $float {
             #[inline]
             fn from_input<R: Read>(input: &mut Reader<R>) -> Result<Self, Error> {
-                match input.try_parse::<Self>()? {
-                    value if value.is_finite() => Ok(value),
-                    _ => Err(input.unexpected(concat!("a finite ", stringify!($float)))),
+                let span = input.tokens.token()?;
+                let text = &input.tokens.bytes[span.start..];
+                let sign = (text[0] == b'-') as usize;
+                match decimal(&text[sign..], span.len().saturating_sub(sign)) {
+                    // Both are exact as floats, so the division rounds once, and correctly.
+                    Some((digits, scale)) if (digits | scale) >> Self::MANTISSA_DIGITS == 0 => {
+                        Ok(digits as Self / scale as Self * [1.0, -1.0][sign])
+                    }
+                    _ => match input.tokens.parsed::<Self>(span)? {
+                        value if value.is_finite() => Ok(value),
+                        _ => Err(input.unexpected(concat!("a finite ", stringify!($float)))),
+                    },
                 }
             }
         }
@@ -96,6 +136,44 @@ impl FromInput for String {
         input.try_parse()
     }
 }
+
+/// A token as bytes, such as a row of a grid.
+impl FromInput for Vec<u8> {
+    #[inline]
+    fn from_input<R: Read>(input: &mut Reader<R>) -> Result<Self, Error> {
+        input.try_bytes().map(Vec::from)
+    }
+}
+
+/// A token as characters.
+impl FromInput for Vec<char> {
+    #[inline]
+    fn from_input<R: Read>(input: &mut Reader<R>) -> Result<Self, Error> {
+        let word = input.try_word()?;
+        if word.is_ascii() {
+            return Ok(word.bytes().map(char::from).collect());
+        }
+        Ok(word.chars().collect())
+    }
+}
+
+macro_rules! arrays {
+    ($($length:literal)*) => {$(
+        impl<T: FromInput + Default> FromInput for [T; $length] {
+            #[inline(always)]
+            fn from_input<R: Read>(input: &mut Reader<R>) -> Result<Self, Error> {
+                let mut array = Self::default();
+                for slot in &mut array {
+                    *slot = T::from_input(input)?;
+                }
+                Ok(array)
+            }
+        }
+    )*};
+}
+
+// Rust 1.48 has no const generics.
+arrays!(1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32);
 
 macro_rules! tuples {
     () => {};

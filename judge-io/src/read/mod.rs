@@ -1,27 +1,35 @@
-//! Input, in layers: a `Buffer` of bytes that yields tokens and lines, a `Window` of tokens
-//! decoded ahead (only with `simd`), and the typed [`Reader`] on top.
+//! Input, in three layers.
+//!
+//! 1. A `Buffer` holds the bytes, and finds one token or line at a time.
+//! 2. `Tokens` is a faster way to the same tokens. It is `batched` with the feature `simd`, and
+//!    `plain` without it.
+//! 3. [`Reader`] turns the tokens into values.
 
-#[cfg(feature = "simd")]
-mod batched;
-pub(crate) mod buffer;
-pub(crate) mod bytes;
-mod from_input;
-mod lines;
-#[cfg(not(feature = "simd"))]
-mod plain;
-mod reader;
+mod buffer;
 #[cfg(feature = "proconio")]
-mod source;
+mod complaints;
+mod error;
+mod from_input;
+#[cfg(feature = "proconio")]
+pub mod input_macro;
+mod lines;
+mod reader;
+mod shapes;
+mod shared;
 mod tokens;
 mod values;
-#[cfg(feature = "simd")]
-pub(crate) mod window;
 
+// The only place where the reader depends on `simd`.
 #[cfg(feature = "simd")]
-use self::batched::Tokens;
+mod batched;
 #[cfg(not(feature = "simd"))]
-use self::buffer::Buffer as Tokens;
+mod plain;
+#[cfg(feature = "simd")]
+use {self::batched::Tokens, crate::simd::survey};
+#[cfg(not(feature = "simd"))]
+use {self::plain::Tokens, crate::bytes::survey};
 
 pub use self::buffer::MAX_TOKEN_BYTES;
-pub use self::from_input::FromInput;
+pub use self::error::{Error, ErrorKind};
+pub use self::from_input::{FromInput, Usize1};
 pub use self::reader::{stdin, Reader};

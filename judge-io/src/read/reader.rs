@@ -1,24 +1,27 @@
 //! The typed reader.
 
+use super::buffer::Buffer;
+use super::error::{or_fail, Error};
 use super::from_input::FromInput;
-use super::values::Values;
+use super::shared::Lease;
 use super::Tokens;
-use crate::error::{fail, or_fail, report, Error};
+use crate::exit::{fail, report};
 use std::fmt::Debug;
-use std::io::{self, Read, Stdin};
-use std::ops::{Range, RangeBounds, RangeFull};
+use std::io::{Read, Stdin};
+use std::marker::PhantomData;
+use std::ops::{Range, RangeBounds};
 use std::str::FromStr;
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
-/// The reader of standard input. Pass it around: it reads ahead, so a second call, whose reader
-/// would miss input, [ends the program](crate::fail).
+/// The reader of standard input.
+///
+/// There is one at a time. When it is dropped, the next call goes on from the same place. A call
+/// while it is still in use [ends the program](crate::fail).
 #[inline]
 pub fn stdin() -> Reader {
-    static TAKEN: AtomicBool = AtomicBool::new(false);
-    if TAKEN.swap(true, SeqCst) {
-        fail("call stdin() only once");
+    Reader {
+        tokens: Lease::stdin(),
+        source: PhantomData,
     }
-    Reader::new(io::stdin())
 }
 
 /// Reads tokens and lines from a stream, in memory that grows only with the longest of them.
@@ -30,24 +33,24 @@ pub fn stdin() -> Reader {
 /// On bad input a method [ends the program](crate::fail), and its `try_` form returns the error.
 /// The bad token is used up either way.
 pub struct Reader<R = Stdin> {
-    pub(super) tokens: Tokens<R>,
-    /// proconio has taken a token, and may panic over it.
-    #[cfg(feature = "proconio")]
-    pub(super) lent: bool,
+    pub(super) tokens: Lease,
+    /// The source is in the buffer, where its type is not known.
+    source: PhantomData<R>,
 }
 
 impl<R: Read> Reader<R> {
     /// A reader of `source`, which needs no buffer of its own.
     #[inline]
-    pub fn new(source: R) -> Self {
+    pub fn new(mut source: R) -> Self {
+        // SAFETY: the reader has the lifetime and the thread rules of `R`, and keeps the buffer.
+        let buffer = unsafe { Buffer::new(move |room| source.read(room)) };
         Reader {
-            tokens: Tokens::new(source),
-            #[cfg(feature = "proconio")]
-            lent: false,
+            tokens: Lease::new(Tokens::new(buffer), false),
+            source: PhantomData,
         }
     }
 
-    /// Reads an integer, a float, a `char`, a `String` or a tuple of them.
+    /// Reads one value. [`FromInput`] lists the types.
     #[inline(always)]
     pub fn read<T: FromInput>(&mut self) -> T {
         or_fail(T::from_input(self))
@@ -97,49 +100,6 @@ impl<R: Read> Reader<R> {
         Err(self.unexpected(&format!("a value in {:?}", range.clone())))
     }
 
-    /// Reads `count` values as the iterator is used, without storing them.
-    ///
-    /// For integers, `for_each`, `fold` and `sum` are faster still than a `for` loop. The iterator
-    /// promises no length, so `collect` reserves nothing for a count that the input does not back.
-    #[inline]
-    pub fn values<'a, T: FromInput + 'a>(
-        &'a mut self,
-        count: usize,
-    ) -> impl Iterator<Item = T> + 'a {
-        Values::new(self, count, .., |_: &RangeFull, _: &T| true)
-    }
-
-    /// [`values`](Self::values) that must lie in `range`.
-    #[inline]
-    pub fn values_in<'a, T: FromInput + FromStr + PartialOrd + 'a>(
-        &'a mut self,
-        count: usize,
-        range: impl RangeBounds<T> + Clone + Debug + 'a,
-    ) -> impl Iterator<Item = T> + 'a {
-        Values::new(self, count, range, RangeBounds::contains)
-    }
-
-    /// Reads `count` values. The vector grows as they arrive, so a false count reserves nothing.
-    #[inline]
-    pub fn vec<T: FromInput>(&mut self, count: usize) -> Vec<T> {
-        or_fail(self.try_vec(count))
-    }
-
-    /// [`vec`](Self::vec), returning the error.
-    #[inline]
-    pub fn try_vec<T: FromInput>(&mut self, count: usize) -> Result<Vec<T>, Error> {
-        let mut values = Vec::new();
-        while values.len() < count {
-            let value = T::from_input(self)?;
-            if values.len() == values.capacity() {
-                // Doubling that stops at `count` leaves no spare capacity in the rows of a grid.
-                values.reserve_exact(values.len().max(1024).min(count - values.len()));
-            }
-            values.push(value);
-        }
-        Ok(values)
-    }
-
     /// Reads a token as any `FromStr` type.
     #[inline]
     pub fn parse<T: FromStr>(&mut self) -> T {
@@ -147,7 +107,7 @@ impl<R: Read> Reader<R> {
     }
 
     /// [`parse`](Self::parse), returning the error.
-    #[cfg_attr(feature = "simd", inline(always))]
+    #[inline(always)]
     pub fn try_parse<T: FromStr>(&mut self) -> Result<T, Error> {
         let span = self.tokens.token()?;
         self.tokens.parsed(span)
@@ -210,13 +170,13 @@ impl<R: Read> Reader<R> {
 
     /// Whether nothing but blanks is left. Blank lines before more text stay for
     /// [`line`](Self::line) to read, up to 1 MiB of them.
-    #[cfg_attr(feature = "simd", inline(always))]
+    #[inline(always)]
     pub fn at_end(&mut self) -> bool {
         or_fail(self.try_at_end())
     }
 
     /// [`at_end`](Self::at_end), returning the error.
-    #[cfg_attr(feature = "simd", inline(always))]
+    #[inline(always)]
     pub fn try_at_end(&mut self) -> Result<bool, Error> {
         self.tokens.at_end()
     }
@@ -228,7 +188,7 @@ impl<R: Read> Reader<R> {
     }
 
     /// The error that says the token just read is not what was `expected`.
-    #[cfg_attr(feature = "simd", inline(always))]
+    #[inline(always)]
     pub fn unexpected(&self, expected: &str) -> Error {
         self.tokens.unexpected(self.tokens.last(), expected)
     }

@@ -1,16 +1,15 @@
 //! Tokens, one at a time from the buffer.
 
 use super::buffer::Buffer;
-use super::bytes::{ends_line, is_blank};
-use crate::error::{quote, Error, END};
-use std::io::Read;
+use super::error::{quote, Error, ErrorKind};
+use crate::bytes::{ends_line, is_blank};
 use std::ops::Range;
 use std::str::{self, FromStr};
 
 /// `at_end` keeps this many blanks for a later `line`; beyond that, memory comes first.
 const BLANKS_KEPT: usize = 1 << 20;
 
-impl<R: Read> Buffer<R> {
+impl Buffer {
     /// The next token, which is empty at the end of the input.
     pub fn token(&mut self) -> Result<Range<usize>, Error> {
         self.skip_blanks()?;
@@ -45,23 +44,20 @@ impl<R: Read> Buffer<R> {
             self.blanks_dropped = true;
         }
     }
-}
 
-impl<R> Buffer<R> {
     /// The token or line read last.
+    #[inline]
     pub fn last(&self) -> Range<usize> {
         self.start - self.taken..self.start
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn text(&self, span: Range<usize>) -> Option<&str> {
-        let bytes = &self.bytes[span];
-        #[cfg(feature = "simd")]
         if self.ascii {
             // SAFETY: every byte of the input is ASCII.
-            return Some(unsafe { str::from_utf8_unchecked(bytes) });
+            return Some(unsafe { str::from_utf8_unchecked(&self.bytes[span]) });
         }
-        str::from_utf8(bytes).ok()
+        str::from_utf8(&self.bytes[span]).ok()
     }
 
     pub fn parsed<T: FromStr>(&self, span: Range<usize>) -> Result<T, Error> {
@@ -73,12 +69,12 @@ impl<R> Buffer<R> {
 
     #[cold]
     pub fn unexpected(&self, span: Range<usize>, expected: &str) -> Error {
-        let at = span.start;
+        let (at, expected) = (span.start, expected.into());
         let found = match &self.bytes[span] {
-            _ if at == self.end => END.into(),
+            _ if at == self.end => return self.error(at, ErrorKind::End(expected)),
             [line @ .., last] if ends_line(*last) => quote(line),
             token => quote(token),
         };
-        self.error(at, format!("expected {}, found {}", expected, found))
+        self.error(at, ErrorKind::Unexpected { expected, found })
     }
 }

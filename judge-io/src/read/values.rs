@@ -1,18 +1,61 @@
-//! The streaming bulk read.
+//! Many values as a stream.
 
+use super::error::{or_fail, ErrorKind};
 use super::from_input::FromInput;
 use super::reader::Reader;
-use crate::error::or_fail;
-#[cfg(feature = "simd")]
-use crate::simd::read::{count_within, STRETCH};
 use std::fmt::Debug;
 use std::io::Read;
 use std::marker::PhantomData;
-use std::ops::RangeBounds;
+use std::ops::{RangeBounds, RangeFull};
+use std::str::FromStr;
 
-/// The iterator of `Reader::values` and `Reader::values_in`. `admits` stands in for
-/// `range.contains`, so that a type with no order can be read from a full range.
-pub(super) struct Values<'a, T, R, B, F> {
+impl<R: Read> Reader<R> {
+    /// Reads `count` values as the iterator is used, and does not store them.
+    ///
+    /// If the iterator is dropped early, as by `any` or `break`, it reads and checks the rest. So
+    /// the next read always starts after these `count` values.
+    ///
+    /// ```
+    /// let mut input = judge_io::Reader::new(&b"1 0 5\n7"[..]);
+    /// assert!(input.values::<u32>(3).any(|value| value == 0));
+    /// assert_eq!(input.read::<u32>(), 7);
+    /// ```
+    ///
+    /// For integers, `for_each`, `fold` and `sum` are faster than a `for` loop. `collect` reserves
+    /// no memory ahead, because `count` may be wrong.
+    #[inline]
+    pub fn values<'a, T: FromInput + 'a>(
+        &'a mut self,
+        count: usize,
+    ) -> impl Iterator<Item = T> + 'a {
+        Values {
+            input: self,
+            left: count,
+            range: ..,
+            admits: |_: &RangeFull, _: &T| true,
+            item: PhantomData,
+        }
+    }
+
+    /// [`values`](Self::values) that must lie in `range`.
+    #[inline]
+    pub fn values_in<'a, T: FromInput + FromStr + PartialOrd + 'a>(
+        &'a mut self,
+        count: usize,
+        range: impl RangeBounds<T> + Clone + Debug + 'a,
+    ) -> impl Iterator<Item = T> + 'a {
+        Values {
+            input: self,
+            left: count,
+            range,
+            admits: RangeBounds::contains,
+            item: PhantomData,
+        }
+    }
+}
+
+/// `admits` stands in for `range.contains`, so that a type with no order can be read too.
+struct Values<'a, T: FromInput, R: Read, B: Clone + Debug, F: Fn(&B, &T) -> bool> {
     input: &'a mut Reader<R>,
     left: usize,
     range: B,
@@ -20,25 +63,8 @@ pub(super) struct Values<'a, T, R, B, F> {
     item: PhantomData<T>,
 }
 
-impl<'a, T, R, B, F> Values<'a, T, R, B, F> {
-    #[inline]
-    pub fn new(input: &'a mut Reader<R>, left: usize, range: B, admits: F) -> Self {
-        Values {
-            input,
-            left,
-            range,
-            admits,
-            item: PhantomData,
-        }
-    }
-}
-
-impl<T, R, B, F> Iterator for Values<'_, T, R, B, F>
-where
-    T: FromInput,
-    R: Read,
-    B: RangeBounds<T> + Clone + Debug,
-    F: Fn(&B, &T) -> bool,
+impl<T: FromInput, R: Read, B: Clone + Debug, F: Fn(&B, &T) -> bool> Iterator
+    for Values<'_, T, R, B, F>
 {
     type Item = T;
 
@@ -48,51 +74,34 @@ where
         Some(or_fail(self.input.admitted(&self.range, &self.admits)))
     }
 
-    /// Checks all the decoded values of a window at once, which leaves a loop without branches.
-    #[cfg(feature = "simd")]
     #[inline]
     fn fold<A, S: FnMut(A, T) -> A>(mut self, mut folded: A, mut step: S) -> A {
         while let Some(value) = self.next() {
             folded = step(folded, value);
-            let decoded = self.input.tokens.decoded();
-            let run = &decoded[..self.left.min(decoded.len())];
-            if let Some(integer) = T::INTEGER.filter(|_| run.len() >= STRETCH) {
-                let good = integer.count_admitted(run, self.input.tokens.bounds(), &self.range);
-                for stretch in run[..good].chunks_exact(STRETCH) {
-                    for &value in stretch {
-                        folded = step(folded, (integer.from_decoded)(value));
-                    }
+            if let Some(cast) = T::CAST {
+                let (range, admits) = (&self.range, &self.admits);
+                let allowed = |decoded| cast(decoded).1 && admits(range, &cast(decoded).0);
+                let run = self.input.tokens.run(self.left, allowed);
+                self.left -= run.len();
+                for &decoded in run {
+                    folded = step(folded, cast(decoded).0);
                 }
-                self.input.tokens.skip(good);
-                self.left -= good;
             }
         }
         folded
     }
 }
 
-#[cfg(feature = "simd")]
-impl<T> super::from_input::Integer<T> {
-    /// How many of the first values of `run`, in whole stretches, are decoded and are values of `T`
-    /// in `range`. All of them lie within `known`.
+impl<T: FromInput, R: Read, B: Clone + Debug, F: Fn(&B, &T) -> bool> Drop
+    for Values<'_, T, R, B, F>
+{
     #[inline(always)]
-    fn count_admitted(&self, run: &[i64], known: (i64, i64), range: &impl RangeBounds<T>) -> usize {
-        use std::ops::Bound;
-
-        let limit = |bound, extreme, inward| match bound {
-            Bound::Included(value) => (self.widen)(value),
-            Bound::Excluded(value) => (self.widen)(value).saturating_add(inward),
-            Bound::Unbounded => (self.widen)(extreme),
-        };
-        let low =
-            limit(range.start_bound(), &self.least, 1).max(super::window::UNDECODED as i128 + 1);
-        let high = limit(range.end_bound(), &self.greatest, -1).min(i64::MAX as i128);
-        if low <= known.0 as i128 && known.1 as i128 <= high {
-            return run.len() - run.len() % STRETCH;
+    fn drop(&mut self) {
+        // Reading during a panic could wait for ever in an interactive problem.
+        if self.left > 0 && std::thread::panicking() {
+            self.input.tokens.buffer().refuse(ErrorKind::BrokenStream);
+        } else {
+            while self.next().is_some() {}
         }
-        if low > high {
-            return 0;
-        }
-        count_within(run, low as i64, high as i64)
     }
 }

@@ -1,4 +1,32 @@
-//! Vector code. Each kernel is compiled twice: for AVX2, and for every other CPU.
+//! The reader's vector code. Each kernel is compiled twice: for AVX2, and for every other CPU.
+//!
+//! [`scan`] fills a window from its text, in two stages:
+//!
+//! ```text
+//! spans.rs     for each block of the text:
+//!                  mark the blanks
+//!                  list where a blank follows a token, and where a token follows a blank
+//! stages.rs    pick the narrowest kernel that holds the widest token: 1, 2 or 3 groups of 8 digits
+//!              for each batch of four tokens:
+//!                  align:  load them, take off the signs, put zeros before the digits
+//!                  fold:   join neighbouring digits until one number is left, and check them
+//! ```
+//!
+//! No step needs the result for the token before, so the CPU overlaps them freely. The stages are
+//! written once, over an [`Isa`]. `avx2.rs` and `portable.rs` each follow one token through theirs.
 
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+mod avx2;
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+mod avx2_survey;
 mod cpu;
-pub(crate) mod read;
+mod isa;
+mod portable;
+mod spans;
+mod stages;
+mod summaries;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use self::stages::scan;
+pub(crate) use self::summaries::{extremes, survey};

@@ -17,7 +17,6 @@ pub const TESTS: Named = named![
     a_failed_write_is_reported_once,
     a_closed_pipe_ends_the_program_quietly,
     a_closed_pipe_does_not_hide_a_failure,
-    a_second_reader_of_stdin_is_refused,
     an_exchange_never_waits_for_the_next_message,
     a_solution_s_own_panic_keeps_its_text_and_the_output,
 ];
@@ -128,14 +127,10 @@ fn a_closed_pipe_does_not_hide_a_failure() {
         let (reading_end, pipe) = io::pipe().unwrap();
         drop(reading_end);
         assert_eq!(
-            program(name).run("2 5 x", pipe.into()).status,
+            program(name).run("2 5 x\n", pipe.into()).status,
             Status::Failure
         );
     }
-}
-
-fn a_second_reader_of_stdin_is_refused() {
-    program("two_readers").refuses("1 2", "call stdin() only once");
 }
 
 fn an_exchange_never_waits_for_the_next_message() {

@@ -8,6 +8,7 @@ mod endings;
 mod input_macro;
 mod program;
 mod programs;
+mod readers;
 
 use libtest_mimic::{Arguments, Trial};
 use program::{program, Ending, Status};
@@ -27,11 +28,13 @@ fn main() {
     let (programs, tests): (&[Named], &[Named]) = (
         &[
             programs::ALL,
+            readers::PROGRAMS,
             #[cfg(feature = "proconio")]
             input_macro::PROGRAMS,
         ],
         &[
             endings::TESTS,
+            readers::TESTS,
             #[cfg(feature = "proconio")]
             input_macro::TESTS,
         ],

@@ -11,7 +11,6 @@ pub const ALL: Named = named![
     echo_and_catch,
     echo_to_a_borrowed_writer,
     echo_to_a_borrowed_writer_and_carry_on,
-    two_readers,
     bulk_i64,
     bulk_u8,
     bulk_in_range,
@@ -59,11 +58,6 @@ fn echo_to_a_borrowed_writer() {
 fn echo_to_a_borrowed_writer_and_carry_on() {
     let mut output = judge_io::stdout();
     thread::scope(|scope| drop(scope.spawn(|| echo_to(&mut output)).join()));
-}
-
-fn two_readers() {
-    judge_io::stdin().read::<u8>();
-    judge_io::stdin().read::<u8>();
 }
 
 /// Copies the values, so that the output shows how far the bulk read got.

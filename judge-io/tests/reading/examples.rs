@@ -1,6 +1,6 @@
 //! Cases spelled out, which also pin down what the model must say.
 
-use judge_io::{Error, Reader};
+use judge_io::{Error, ErrorKind, Reader, Usize1};
 use std::fmt::Debug;
 use std::io::{self, Read};
 use std::net::Ipv4Addr;
@@ -96,15 +96,77 @@ fn a_failed_read_is_an_error_and_not_the_end_of_a_token() {
         message(input.try_read::<u8>()),
         "line 2: cannot read: no disk"
     );
-    assert!(input.try_at_end().is_err() || input.try_read::<u8>().is_err());
+    let later = input.try_at_end().unwrap_err();
+    assert_eq!(later.kind(), &ErrorKind::Io("no disk".into()));
 }
 
 #[test]
-fn a_bulk_read_left_halfway_takes_no_more() {
-    let text: String = (0..100).map(|value| format!("{} ", value)).collect();
-    let mut input = reader(&text);
-    assert_eq!(input.values::<u8>(100).take(40).last(), Some(39));
-    assert_eq!(input.read::<u8>(), 40);
+fn a_stream_uses_up_its_values_however_it_ends() {
+    type Stream<'a> = Box<dyn Iterator<Item = (u16, char)> + 'a>;
+    let endings: [fn(Stream); 7] = [
+        |_| (),
+        |mut values| assert!(values.any(|value| value.0 == 3)),
+        |mut values| assert_eq!(values.find(|value| value.0 == 99), Some((99, 'x'))),
+        |values| assert_eq!(values.take(40).last(), Some((39, 'x'))),
+        |values| assert_eq!(values.zip(0..5).count(), 5),
+        |values| assert_eq!(values.take_while(|value| value.0 < 7).count(), 7),
+        |values| assert_eq!(values.peekable().peek(), Some(&(0, 'x'))),
+    ];
+    let text: String = (0..=100).map(|value| format!("{} x\n", value)).collect();
+    for ending in endings {
+        let mut input = reader(&text);
+        ending(Box::new(input.values(100)));
+        assert_eq!(input.read::<u8>(), 100);
+    }
+}
+
+#[test]
+fn a_stream_that_a_panic_stopped_gives_no_leftovers() {
+    let mut input = reader("1 2 3 4\n");
+    let stopped = || input.values::<u8>(3).for_each(|value| assert_ne!(value, 2));
+    assert!(catch_unwind(AssertUnwindSafe(stopped)).is_err());
+    assert_eq!(
+        input.try_read::<u8>().unwrap_err().kind(),
+        &ErrorKind::BrokenStream
+    );
+    assert!(input.try_at_end().is_err() && input.try_line().is_err());
+}
+
+#[test]
+fn the_shapes_of_problems() {
+    let mut input = reader("1 2\n3 4\n#.é ab hé\n1 3\n2 5 6\n0\n1 2 3 4\nfalse true\n");
+    assert_eq!(input.read::<[[i8; 2]; 2]>(), [[1, 2], [3, 4]]);
+    assert_eq!(input.read::<Vec<u8>>(), "#.é".as_bytes());
+    assert_eq!(input.vec::<Vec<char>>(2), [['a', 'b'], ['h', 'é']]);
+    assert_eq!(input.read::<[Usize1; 2]>(), [Usize1(0), Usize1(2)]);
+    assert_eq!(input.counted_vec::<u64>(), [5, 6]);
+    assert_eq!(input.counted_vec::<u64>(), []);
+    assert_eq!(input.matrix::<u8>(2, 2), [[1, 2], [3, 4]]);
+    assert_eq!(input.parse_vec::<bool>(2), [false, true]);
+    assert!(input.try_read::<Vec<u8>>().unwrap_err().is_end());
+    assert!(input.try_read::<Vec<char>>().unwrap_err().is_end());
+    assert!(input.try_read::<[u8; 32]>().unwrap_err().is_end());
+    let zero = message(reader("0").try_read::<Usize1>());
+    assert_eq!(
+        zero,
+        r#"line 1: expected a number counted from 1, found "0""#
+    );
+}
+
+#[test]
+fn a_reader_borrows_like_its_source() {
+    fn first() -> u8 {
+        let text = String::from("7");
+        Reader::new(text.as_bytes()).read()
+    }
+    assert_eq!(first(), 7);
+    let mut input = reader("8");
+    assert_eq!(
+        std::thread::spawn(move || input.read::<u8>())
+            .join()
+            .unwrap(),
+        8
+    );
 }
 
 #[test]

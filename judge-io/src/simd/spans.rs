@@ -1,9 +1,8 @@
 //! Where the tokens of a window start and end.
 
-use super::{Edge, Isa, BATCH, BLOCK, LONG};
-use crate::read::buffer::PADDING;
-use crate::read::bytes::is_blank;
-use crate::read::window::{Window, WINDOW_BYTES};
+use super::isa::{Edge, Isa, BATCH, LONG};
+use crate::bytes::{is_blank, BLOCK, PADDING};
+use crate::window::{Window, WINDOW_BYTES};
 
 /// Fills in the window's spans and, if there are any, two batches of empty ones at a blank.
 /// Returns the greatest length.

@@ -1,14 +1,18 @@
 //! From text to integers: token spans, and then values.
 
+use super::cpu::{dispatch, Job};
+use super::isa::{Batch, Isa, Shape, BATCH, GROUP};
+use super::portable::Portable;
 use super::spans::find_spans;
-use super::{dispatch, Batch, Isa, Job, Shape, BATCH, GROUP};
-use crate::read::buffer::PADDING;
-use crate::read::window::{Window, SLOTS, UNDECODED, WINDOW_BYTES};
+use crate::bytes::PADDING;
+use crate::window::{Window, SLOTS, UNDECODED, WINDOW_BYTES};
 use std::convert::TryInto;
 
-/// Fills `window` from the text inside `padded`.
+/// Fills `window` with the tokens that a blank is seen to end. `padded` is their text with `PADDING`
+/// on both sides, and a blank comes just before the text.
 pub(crate) fn scan(padded: &[u8], window: &mut Window) {
-    dispatch(Scan(padded, window))
+    dispatch(Scan(padded, window));
+    window.values[window.count] = UNDECODED;
 }
 
 pub(super) struct Scan<'a>(pub &'a [u8], pub &'a mut Window);
@@ -17,7 +21,20 @@ impl Job for Scan<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn run(self, isa: impl Isa) {
+    fn run(self) {
+        self.run_with(Portable)
+    }
+
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    #[inline(always)]
+    fn run_avx2(self, isa: super::cpu::Avx2) {
+        self.run_with(isa)
+    }
+}
+
+impl Scan<'_> {
+    #[inline(always)]
+    fn run_with(self, isa: impl Isa) {
         let Scan(padded, window) = self;
         if decode_digits(&padded[PADDING..padded.len() - PADDING], window) {
             return;
@@ -46,11 +63,17 @@ fn decode_digits(text: &[u8], window: &mut Window) -> bool {
         .map(|pair| u16::from_le_bytes(pair.try_into().unwrap()));
     let (space, lf) = (u16::from_le_bytes(*b"0 "), u16::from_le_bytes(*b"0\n"));
     let digits = pairs.clone().map(|pair| (pair ^ space).min(pair ^ lf));
-    if digits.clone().take(SAMPLE).any(|digit| digit > 9) || digits.fold(0, u16::max) > 9 {
+    if digits.clone().take(SAMPLE).any(|digit| digit > 9) {
+        return false;
+    }
+    let widen = |(least, greatest): (u16, u16), digit| (least.min(digit), greatest.max(digit));
+    let (least, greatest) = digits.fold((9, 0), widen);
+    if greatest > 9 {
         return false;
     }
     window.count = pairs.len();
-    window.bounds = (0, 9);
+    window.bounds = (least as i64, greatest as i64);
+    window.tight = true;
     for (value, pair) in window.values.iter_mut().zip(pairs) {
         *value = pair as i64 & 15;
     }
@@ -78,7 +101,8 @@ fn decode_widest(isa: impl Isa, padded: &[u8], window: &mut Window, widest: usiz
 /// would wait on itself and leave most of the CPU idle.
 #[inline(always)]
 fn decode(isa: impl Isa, padded: &[u8], window: &mut Window, shape: Shape) {
-    let text = padded[PADDING..].as_ptr();
+    // The kernels read before the text, which a pointer from `padded[PADDING..]` may not do.
+    let text = padded.as_ptr().wrapping_add(PADDING);
     let (starts, ends, lengths) = (&window.starts, &window.ends, &window.lengths);
     let batch = |first: usize| Batch {
         starts: &starts[first..][..BATCH],
@@ -106,4 +130,5 @@ fn decode(isa: impl Isa, padded: &[u8], window: &mut Window, shape: Shape) {
         -greatest * shape.signed as i64
     };
     window.bounds = (least, greatest);
+    window.tight = false;
 }

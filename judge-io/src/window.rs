@@ -3,8 +3,6 @@
 //! Reading an integer is then a load and one comparison, which inlines into the caller even
 //! though the code that fills the window cannot.
 
-use super::buffer::PADDING;
-use crate::simd::read::scan;
 use std::ops::Range;
 
 /// Text, spans and values of this many bytes fit the first-level cache together.
@@ -31,8 +29,10 @@ pub(crate) struct Window {
     /// Where the window starts in the buffer.
     pub base: usize,
     pub count: usize,
-    /// No value lies outside these two, which need not be tight.
+    /// No unread value lies outside these two.
     pub bounds: (i64, i64),
+    /// The bounds are values of the window, so no search would make them closer.
+    pub tight: bool,
     /// A negative number has been read. Until then the vector code skips the work for signs.
     pub signed: bool,
 }
@@ -48,18 +48,11 @@ impl Window {
         base: 0,
         count: 0,
         bounds: (0, 0),
+        tight: false,
         signed: false,
     };
 
-    /// Takes the first tokens of `bytes[start..end]` that a blank is seen to end. A blank must
-    /// come before `start`.
-    pub fn load(&mut self, bytes: &[u8], start: usize, end: usize) {
-        let end = end.min(start + WINDOW_BYTES);
-        self.base = start;
-        scan(&bytes[start - PADDING..end + PADDING], self);
-        self.values[self.count] = UNDECODED;
-    }
-
+    #[inline]
     pub fn clear(&mut self) {
         self.count = 0;
         self.values[0] = UNDECODED;

@@ -1,16 +1,19 @@
 //! Every instruction set that this CPU has, against plain loops and std.
 
-use super::search::Survey;
+use super::cpu::{dispatch, run_portable, Job};
+use super::extremes;
 use super::stages::Scan;
-use super::{count_within, dispatch, position, Job, STRETCH, TALLIED};
-use crate::read::buffer::PADDING;
-use crate::read::bytes::is_blank;
-use crate::read::window::{Window, UNDECODED, WINDOW_BYTES};
+use super::summaries::Survey;
+use crate::bytes::{is_blank, position, PADDING};
+use crate::window::{Window, UNDECODED, WINDOW_BYTES};
 use fastrand::Rng;
+
+/// Miri is slow, so it takes only some of the cases.
+const STRIDE: usize = if cfg!(miri) { 67 } else { 1 };
 
 fn run<J: Job>(is_portable: bool, job: J) -> J::Output {
     if is_portable {
-        super::cpu::run_portable(super::WithIsa(job))
+        run_portable(job)
     } else {
         dispatch(job)
     }
@@ -59,7 +62,7 @@ fn check_scan(rng: &mut Rng, window: &mut Window, text: &[u8]) {
     window.base = PADDING;
     window.signed = rng.bool();
     for is_portable in [false, true] {
-        window.values.fill(-7);
+        window.values[..=text.len() / 2].fill(-7);
         run(is_portable, Scan(&padded, window));
         let (count, (least, greatest)) = (window.count, window.bounds);
         let found: Vec<_> = (0..count).map(|index| window.span(index)).collect();
@@ -84,18 +87,21 @@ fn check_scan(rng: &mut Rng, window: &mut Window, text: &[u8]) {
 #[test]
 fn scans_agree_for_every_width_of_token() {
     let (mut rng, mut window) = (Rng::with_seed(1), Window::EMPTY);
-    for widest in 1..=26 {
-        for length in (1..=130).chain(WINDOW_BYTES - 2..=WINDOW_BYTES) {
-            let text = numbers(&mut rng, length, widest);
-            check_scan(&mut rng, &mut window, &text);
-        }
+    let lengths = (1..=130).chain(WINDOW_BYTES - 2..=WINDOW_BYTES);
+    let cases = (1..=26).flat_map(|widest| lengths.clone().map(move |length| (length, widest)));
+    for (length, widest) in cases.step_by(2 * STRIDE - 1).chain([(WINDOW_BYTES, 19)]) {
+        let text = numbers(&mut rng, length, widest);
+        check_scan(&mut rng, &mut window, &text);
     }
 }
 
 #[test]
 fn scans_agree_on_noise_and_on_the_densest_and_emptiest_text() {
     let (mut rng, mut window) = (Rng::with_seed(2), Window::EMPTY);
-    for length in (1..=300).chain(WINDOW_BYTES - 2..=WINDOW_BYTES) {
+    for length in (1..=300)
+        .chain(WINDOW_BYTES - 2..=WINDOW_BYTES)
+        .step_by(2 * STRIDE - 1)
+    {
         let text = noise(&mut rng, length);
         check_scan(&mut rng, &mut window, &text);
         for pattern in ["1 ", " 1", "2\t", "x ", " ", "1"] {
@@ -110,10 +116,14 @@ fn scans_agree_on_noise_and_on_the_densest_and_emptiest_text() {
 
 #[test]
 fn surveys_agree_even_when_every_byte_is_a_break() {
+    /// The AVX2 kernel empties its counters after this many bytes.
+    const TALLIED: usize = 32 * 254;
+
     let mut rng = Rng::with_seed(3);
-    for length in (1..=200)
-        .chain(TALLIED - 2..=TALLIED + 3)
+    for length in (1..=500)
+        .chain(TALLIED - 2..=TALLIED + 66)
         .chain([2 * TALLIED + 1, 65_537])
+        .step_by(3 * STRIDE - 2)
     {
         let mut foreign = noise(&mut rng, length + 1);
         foreign[rng.usize(1..=length)] = rng.u8(128..);
@@ -136,7 +146,7 @@ fn surveys_agree_even_when_every_byte_is_a_break() {
 
 #[test]
 fn a_byte_is_found_wherever_it_is() {
-    for length in 0..150 {
+    for length in (0..150).step_by(STRIDE) {
         for (place, byte) in (0..=length).zip(b" \n\r\t".iter().cycle()) {
             let text = [&vec![0xA0; place][..], &vec![*byte; length - place]].concat();
             assert_eq!(position(&text, is_blank), place);
@@ -145,19 +155,12 @@ fn a_byte_is_found_wherever_it_is() {
 }
 
 #[test]
-fn a_value_out_of_range_is_found_in_its_stretch() {
-    let (min, max) = (i64::MIN, i64::MAX);
-    for (low, high, stray) in [
-        (1, 3, 0),
-        (1, 3, 4),
-        (-5, -5, max),
-        (0, max, -1),
-        (min + 1, max, min),
-    ] {
-        for place in 0..=4 * STRETCH {
-            let mut values = [low, high].repeat(2 * STRETCH + 1);
+fn an_extreme_is_found_wherever_it_is() {
+    for place in (0..70).step_by(STRIDE) {
+        for (stray, expected) in [(i64::MIN, (i64::MIN, 3)), (1 << 32, (-1, 1 << 32))] {
+            let mut values = [-1, 3].repeat(35);
             values[place] = stray;
-            assert_eq!(count_within(&values, low, high), place - place % STRETCH);
+            assert_eq!(extremes(&values), expected);
         }
     }
 }

@@ -1,0 +1,103 @@
+//! Searches and conversions of bytes, in plain Rust. The reader and its kernels share them.
+//!
+//! The loops here have no branch inside, so that the compiler turns them into vector code.
+
+use std::convert::TryInto;
+
+/// Spare bytes on each side of the buffered input. A wide load may touch them.
+pub(crate) const PADDING: usize = 64;
+
+/// Bytes that are searched together: one for each bit of a `u64`.
+pub(crate) const BLOCK: usize = 64;
+
+/// The same as `u8::is_ascii_whitespace`.
+#[inline]
+pub(crate) fn is_blank(byte: u8) -> bool {
+    (byte == b' ') | (byte.wrapping_sub(9) < 5) & (byte != 11)
+}
+
+#[inline]
+pub(crate) fn ends_line(byte: u8) -> bool {
+    (byte == b'\r') | (byte == b'\n')
+}
+
+/// The first eight bytes as one number. The first byte is the lowest.
+#[inline(always)]
+pub(crate) fn load(bytes: &[u8]) -> u64 {
+    u64::from_le_bytes(bytes[..8].try_into().unwrap())
+}
+
+/// One bit for each byte of the first block of `text`. It is set for a blank.
+#[inline(always)]
+pub(crate) fn blank_mask(text: &[u8]) -> u64 {
+    let mut flags = [0; BLOCK];
+    for (flag, &byte) in flags.iter_mut().zip(&text[..BLOCK]) {
+        *flag = is_blank(byte) as u8;
+    }
+    // The product has the low bits of eight bytes in its top byte.
+    let gather = |eight| load(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    flags
+        .chunks(8)
+        .rfold(0, |mask, eight| mask << 8 | gather(eight))
+}
+
+/// The index of the first byte that is `wanted`, or the length.
+#[inline(always)]
+pub(crate) fn position(text: &[u8], wanted: impl Fn(u8) -> bool) -> usize {
+    let mut passed = 0;
+    for chunk in text.chunks_exact(16) {
+        let mut flags = [0; 16];
+        for (flag, &byte) in flags.iter_mut().zip(chunk) {
+            *flag = if wanted(byte) { !0 } else { 0 };
+        }
+        match u128::from_le_bytes(flags) {
+            0 => passed += 16,
+            found => return passed + found.trailing_zeros() as usize / 8,
+        }
+    }
+    let rest = text[passed..].iter();
+    passed + rest.take_while(|&&byte| !wanted(byte)).count()
+}
+
+/// Of the bytes after the first: the number of line breaks (LF, CRLF or CR), and whether all
+/// are ASCII.
+pub(crate) fn survey(text: &[u8]) -> (u64, bool) {
+    let is_break = |(&before, &byte)| (byte == b'\r') | (byte == b'\n') & (before != b'\r');
+    let mut breaks = 0;
+    for (before, after) in text.chunks(224).zip(text[1..].chunks(224)) {
+        let pairs = before.iter().zip(after);
+        breaks += pairs.map(|pair| is_break(pair) as u8).sum::<u8>() as u64;
+    }
+    (breaks, text[1..].is_ascii())
+}
+
+/// Eight times the character `0`.
+pub(crate) const ZEROS: u64 = 0x3030_3030_3030_3030;
+
+/// The number that eight digits spell, or `None` if a byte is above 9. The first digit is in the
+/// lowest byte. Neighbours are joined in three steps: `1 2 3 4 5 6 7 8`, `12 34 56 78`,
+/// `1234 5678`, `12345678`.
+#[inline(always)]
+pub(crate) fn join_digits(digits: u64) -> Option<u64> {
+    let above_nine = (digits.wrapping_add(0x7676_7676_7676_7676) | digits) & 0x8080_8080_8080_8080;
+    let twos = digits.wrapping_mul(10 << 8 | 1) >> 8 & 0x00FF_00FF_00FF_00FF;
+    let fours = twos.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_FFFF_0000_FFFF;
+    Some(fours.wrapping_mul(10_000 << 32 | 1) >> 32).filter(|_| above_nine == 0)
+}
+
+/// The value of the first `length` bytes, if they are 1 to 19 digits. `text` has eight bytes or
+/// more.
+#[inline(always)]
+pub(crate) fn unsigned(text: &[u8], length: usize) -> Option<u64> {
+    if length == 0 || length > 19 {
+        return None;
+    }
+    // The first group is the short one. The shift puts zeros before it.
+    let mut done = (length - 1) % 8 + 1;
+    let mut value = join_digits((load(text) ^ ZEROS) << (64 - 8 * done))?;
+    while done < length {
+        value = value * 100_000_000 + join_digits(load(&text[done..]) ^ ZEROS)?;
+        done += 8;
+    }
+    Some(value)
+}
