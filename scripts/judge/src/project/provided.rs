@@ -94,7 +94,7 @@ pub fn add(problem: &Problem, judge: &Site, names: &[&str]) -> Result<bool> {
 pub fn package_with<'a>(
     crates: impl IntoIterator<Item = (&'a String, &'a ProvidedCrate)>,
 ) -> DocumentMut {
-    let start = "[workspace]\n[package]\nname = 'provided'\nversion = '0.0.0'\n\
+    let start = "[workspace]\n[package]\nname = 'provided'\nversion = '0.0.0'\nedition = '2018'\n\
         [lib]\npath = 'lib.rs'\n[dependencies]\n";
     let mut manifest: DocumentMut = start.parse().expect("it is valid");
     for (name, provided) in crates {
