@@ -22,6 +22,8 @@ use clap::Parser;
 enum Command {
     /// Judge solutions on their samples
     Test(commands::test::Args),
+    /// Run a solution on typed, piped or saved input
+    Run(commands::run::Args),
     /// Compare a solution with its reference on random inputs, and shrink a failure
     Stress(commands::stress::Args),
     /// Make the one source file to submit
@@ -55,6 +57,7 @@ fn main() -> ExitCode {
     }
     let outcome = match command {
         Command::Test(args) => commands::test::run(args),
+        Command::Run(args) => commands::run::run(args),
         Command::Stress(args) => commands::stress::run(args),
         Command::Bundle(args) => commands::bundle::run(args),
         Command::Verify(args) => commands::verify::run(args),

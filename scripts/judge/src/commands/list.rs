@@ -23,7 +23,11 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let workspace = Workspace::load()?;
-    let mut problems = workspace.problems()?;
+    let selection = workspace.problems();
+    if let Some((_, error)) = selection.broken.into_iter().next() {
+        return Err(error);
+    }
+    let mut problems = selection.problems;
     if let Some(revision) = &args.changed_since {
         problems = changes::affected(&workspace, problems, revision)?;
     }

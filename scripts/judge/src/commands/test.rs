@@ -7,18 +7,29 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 use itertools::Itertools;
 
-use crate::judging::report;
-use crate::judging::{self, Case, CaseResult, Judge, Task, Verdict};
-use crate::process::build;
-use crate::project::settings::{Megabytes, Seconds};
-use crate::project::workspace::{Problem, Workspace};
-use crate::ui::terminal;
+use crate::judging::{self, Case, CaseResult, Judge, Show, Task, Verdict, habits, report};
+use crate::process::build::{self, CompileError, Solution};
+use crate::process::watch::Watcher;
+use crate::project::output;
+use crate::project::settings::{Megabytes, Seconds, Tolerance};
+use crate::project::sites::Sites;
+use crate::project::workspace::{Problem, Selection, Workspace};
+use crate::ui::terminal::{self, BOLD};
 
 #[derive(clap::Args, Default)]
 pub struct Args {
     /// The problems to judge [default: the current folder's, or else all]
     #[arg(value_name = "PROBLEM")]
     problems: Vec<String>,
+    /// Run only this case, and show it in full
+    #[arg(long = "case", short, value_name = "NAME")]
+    cases: Vec<String>,
+    /// Show the input, output, answer and stderr of every case
+    #[arg(long, short)]
+    verbose: bool,
+    /// Run again whenever a source or a sample is saved
+    #[arg(long, short)]
+    watch: bool,
     /// Take one problem's cases from this folder instead of samples/PROBLEM
     #[arg(long, value_name = "DIR")]
     samples: Option<PathBuf>,
@@ -28,6 +39,9 @@ pub struct Args {
     /// Use this memory limit instead of the problem's
     #[arg(long, value_name = "MB")]
     memory_limit: Option<Megabytes>,
+    /// Accept numbers within this absolute or relative error, such as 1e-6
+    #[arg(long, value_name = "ERROR")]
+    tolerance: Option<Tolerance>,
     /// How many cases run at once [default: one a core, at most 8]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZero<usize>>,
@@ -40,38 +54,100 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
+    let (mut workspace, mut selection) = select(&args)?;
+    if !args.watch {
+        return test(&workspace, &selection, &args).map(terminal::status);
+    }
+    let mut watcher = Watcher::new()?;
+    loop {
+        // Before the run, for what is saved during it; after, for the sources that it found.
+        watcher.follow(&workspace, &selection);
+        if let Err(error) = test(&workspace, &selection, &args) {
+            terminal::report_error(&error);
+        }
+        watcher.follow(&workspace, &selection);
+        (workspace, selection) = loop {
+            terminal::note("Waiting for a change. Ctrl-C stops.");
+            let changed = watcher.wait()?;
+            let changed = terminal::printable(&workspace.relative(&changed).to_string_lossy());
+            terminal::note(format!("\n{BOLD}== {changed} changed{BOLD:#}"));
+            match select(&args) {
+                Ok(selected) => break selected,
+                Err(error) => terminal::report_error(&error),
+            }
+        };
+    }
+}
+
+/// The problems, with the options in place of their own settings.
+fn select(args: &Args) -> Result<(Workspace, Selection)> {
     let workspace = Workspace::load()?;
-    let mut problems = workspace.select(&args.problems)?;
+    let mut selection = workspace.select(&args.problems)?;
+    let is_one = selection.problems.len() + selection.broken.len() == 1;
     ensure!(
-        args.samples.is_none() || problems.len() == 1,
-        "--samples holds one problem's cases: name that problem"
+        is_one || args.samples.is_none() && args.cases.is_empty(),
+        "--samples and --case are about one problem's cases: name that problem"
     );
-    for Problem {
-        samples, settings, ..
-    } in &mut problems
-    {
-        *samples = args.samples.as_ref().unwrap_or(samples).clone();
+    for problem in &mut selection.problems {
+        let settings = &mut problem.settings;
+        ensure!(
+            args.tolerance.is_none() || !is_one || !settings.has_referee(),
+            "--tolerance does nothing here: {} has a checker or an interactor",
+            problem.name
+        );
         settings.time_limit = args.time_limit.unwrap_or(settings.time_limit);
         settings.memory_limit = args.memory_limit.or(settings.memory_limit);
+        settings.tolerance = args.tolerance.or(settings.tolerance);
+        if let Some(samples) = &args.samples {
+            problem.samples = std::path::absolute(samples)?;
+        }
     }
-    test(&workspace, &problems, &args).map(terminal::status)
+    if let Some(path) = &args.junit {
+        output::check(&workspace, path)?;
+    }
+    Ok((workspace, selection))
 }
 
 /// Builds the problems, judges their samples and prints the verdicts. True if all passed.
 pub fn samples(workspace: &Workspace, problems: &[Problem]) -> Result<bool> {
-    test(workspace, problems, &Args::default())
+    let selection = Selection {
+        problems: problems.to_vec(),
+        broken: Vec::new(),
+    };
+    test(workspace, &selection, &Args::default())
 }
 
-fn test(workspace: &Workspace, problems: &[Problem], args: &Args) -> Result<bool> {
+fn test(workspace: &Workspace, selection: &Selection, args: &Args) -> Result<bool> {
+    let Selection { problems, broken } = selection;
+    let sites = Sites::load(&workspace.metadata)?;
     let built = problems.iter().zip(build::solutions(workspace, problems)?);
-    let (ready, unready): (Vec<_>, Vec<_>) = built
-        .map(|(problem, executable)| Suite::prepare(workspace, problem, executable))
+    let (mut suites, mut unready): (Vec<_>, Vec<_>) = built
+        .map(|(problem, solution)| {
+            let suite = solution.and_then(|it| Suite::new(workspace, &sites, problem, it, args));
+            suite.map_err(|error| Box::new(unjudged(&problem.name, &error)))
+        })
         .partition_result();
-    let tasks: Vec<_> = ready.iter().flat_map(Suite::tasks).collect();
+    unready.extend(broken.iter().map(|(name, why)| unjudged(name, why).into()));
+    for suite in &mut suites {
+        suite.keep_cases(&args.cases)?;
+        super::warn_about(workspace, suite.problem, &suite.solution);
+    }
+    let tasks: Vec<_> = suites.iter().flat_map(Suite::tasks).collect();
 
     let bar = terminal::progress("Judging", (tasks.len() + unready.len()) as u64);
-    let mut results = Vec::new();
-    let mut record = |result: CaseResult| {
+    let mut results: Vec<CaseResult> = Vec::new();
+    let mut record = |mut result: CaseResult| {
+        let is_wrong = |it: &CaseResult| it.verdict == Verdict::WrongAnswer;
+        let earlier = results.iter().rev();
+        let mut earlier = earlier.take_while(|it| it.problem == result.problem);
+        if is_wrong(&result)
+            && !earlier.any(is_wrong)
+            && let Some(suite) = suites.iter().find(|it| it.problem.name == result.problem)
+            && let Some(remark) =
+                habits::mixed_output(workspace, suite.problem, &suite.solution.sources)
+        {
+            result.add_remark(&remark);
+        }
         if !args.json {
             bar.suspend(|| terminal::say(&result));
         }
@@ -90,56 +166,84 @@ fn test(workspace: &Workspace, problems: &[Problem], args: &Args) -> Result<bool
         report::summary(&results)
     });
     if let Some(path) = &args.junit {
-        report::write_junit(&results, path)?;
+        output::write(workspace, path, &report::junit(&results)?)?;
     }
     Ok(results.iter().all(CaseResult::passed))
 }
 
+/// A problem that cannot be judged counts as one failure.
+fn unjudged(problem: &str, error: &anyhow::Error) -> CaseResult {
+    // A checker's compile error lies under its context, and is not the solution's.
+    let verdict = match error
+        .chain()
+        .next()
+        .is_some_and(|it| it.is::<CompileError>())
+    {
+        true => Verdict::CompileError,
+        false => Verdict::Unjudged,
+    };
+    CaseResult::new(problem, "", (verdict, format!("{error:#}")), None)
+}
+
 /// A problem that is ready to be judged.
-struct Suite {
+struct Suite<'a> {
+    problem: &'a Problem,
+    solution: Solution,
     judge: Judge,
-    executable: PathBuf,
     cases: Vec<Case>,
 }
 
-impl Suite {
-    /// A problem that cannot be judged counts as one failure.
-    fn prepare(
+impl<'a> Suite<'a> {
+    fn new(
         workspace: &Workspace,
-        problem: &Problem,
-        executable: Result<PathBuf>,
-    ) -> Result<Self, Box<CaseResult>> {
-        let failure = |verdict| {
-            move |error| {
-                Box::new(CaseResult::new(
-                    &problem.name,
-                    "",
-                    (verdict, format!("{error:#}")),
-                    None,
-                ))
-            }
+        sites: &Sites,
+        problem: &'a Problem,
+        solution: Solution,
+        args: &Args,
+    ) -> Result<Self> {
+        let site = sites.get_or_other(&problem.settings.judge)?;
+        let mut judge = Judge::new(workspace, problem, site)?;
+        judge.show = match args {
+            Args { json: true, .. } => Show::Reasons,
+            _ if args.verbose || !args.cases.is_empty() => Show::Everything,
+            _ => Show::ShortFailures,
         };
-        let executable = executable.map_err(failure(Verdict::CompileError))?;
-        let judge = Judge::new(workspace, problem).map_err(failure(Verdict::Unjudged))?;
-        let cases = judge
-            .cases(&problem.samples)
-            .map_err(failure(Verdict::Unjudged))?;
         Ok(Self {
+            cases: judging::cases(&problem.samples)?,
+            problem,
+            solution,
             judge,
-            executable,
-            cases,
         })
     }
 
+    /// With no names, all cases stay.
+    fn keep_cases(&mut self, names: &[String]) -> Result<()> {
+        let mut kept = Vec::new();
+        for name in names {
+            let is_exact = self.cases.iter().any(|case| case.name == *name);
+            let before = kept.len();
+            let found = self.cases.iter().filter(|case| match is_exact {
+                true => case.name == *name,
+                false => case.is_called(name),
+            });
+            kept.extend(found.map(|case| case.name.clone()));
+            ensure!(
+                kept.len() > before,
+                "{} has no case {name:?}. Its cases are:\n{}",
+                self.problem.name,
+                terminal::head(&self.cases.iter().map(|case| &case.name).join("\n"), 10)
+            );
+        }
+        let is_kept = |case: &Case| names.is_empty() || kept.contains(&case.name);
+        self.cases.retain(is_kept);
+        Ok(())
+    }
+
     fn tasks(&self) -> impl Iterator<Item = Task<'_>> {
-        let Self {
-            judge,
-            executable,
-            cases,
-        } = self;
-        cases.iter().map(move |case| Task {
-            judge,
-            executable,
+        self.cases.iter().map(|case| Task {
+            judge: &self.judge,
+            executable: &self.solution.executable,
+            checked: self.solution.checked.as_deref(),
             case,
         })
     }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use crate::project::output;
 use crate::project::sites::{Language, Sites};
-use crate::project::workspace::{Problem, Workspace};
+use crate::project::workspace::{Problem, Selection, Workspace};
 use crate::stress::{self, Submitted};
 use crate::submission::{self, CAVEAT, Options, Request};
 use crate::ui::terminal::{BAD, BOLD, GOOD, report_error, say, status};
@@ -24,7 +24,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let workspace = Workspace::load()?;
-    let problems = workspace.select(&args.problems)?;
+    let Selection { problems, broken } = workspace.select(&args.problems)?;
     let judges = Sites::load(&workspace.metadata)?;
     let mut failed = Vec::new();
     for problem in &problems {
@@ -34,8 +34,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
         }
         say("");
     }
-    say(CAVEAT);
     let verified = problems.len() - failed.len();
+    for (name, error) in &broken {
+        report_error(error);
+        failed.push(name);
+    }
+    say(CAVEAT);
     say(match failed.len() {
         0 => format!("{GOOD}{verified} verified, 0 failed{GOOD:#}"),
         count => format!(

@@ -5,12 +5,26 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 pub struct Case {
     pub name: String,
     pub input: PathBuf,
     pub answer: Option<PathBuf>,
+}
+
+impl Case {
+    /// Whether the user means this case: by its name, with or without the folders and the
+    /// extension, or by the path of its input.
+    pub fn is_called(&self, word: &str) -> bool {
+        let name = Path::new(&self.name);
+        let is_input = |path| self.input.canonicalize().is_ok_and(|input| input == path);
+        name.ends_with(word)
+            || self.input.ends_with(word)
+            || (self.input.ends_with(name.file_name().unwrap_or_default())
+                && name.with_extension("").ends_with(word))
+            || Path::new(word).canonicalize().is_ok_and(is_input)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -46,7 +60,7 @@ pub fn find(folder: &Path) -> Result<Vec<Case>> {
         path != folder && name.as_encoded_bytes().starts_with(b".")
     };
     let walk = WalkDir::new(&folder).follow_links(true).into_iter();
-    for entry in walk.filter_entry(|entry| !is_hidden(entry.path())) {
+    for entry in walk.filter_entry(|entry| !is_hidden(entry.path()) && !tests_a_validator(entry)) {
         let entry = match entry {
             Ok(entry) => entry,
             Err(error) if error.path().is_some_and(is_hidden) => continue,
@@ -66,6 +80,7 @@ pub fn find(folder: &Path) -> Result<Vec<Case>> {
             );
         }
     }
+    files.retain(|_, files| !matches!(files, [Some(input), None, None] if is_generator(input)));
     ensure!(
         !files.is_empty(),
         "no samples: {} has no .in file",
@@ -81,6 +96,23 @@ pub fn find(folder: &Path) -> Result<Vec<Case>> {
     Ok(cases
         .sorted_by(|a, b| alphanumeric_sort::compare_str(&a.name, &b.name))
         .collect())
+}
+
+/// Library Checker keeps hand-written inputs in `gen/`, and copies them to `in/`.
+fn is_generator(input: &Path) -> bool {
+    input.parent().is_some_and(|folder| {
+        let is_beside = |name| folder.with_file_name(name).exists();
+        folder.ends_with("gen") && (is_beside("in") || is_beside("info.toml"))
+    })
+}
+
+/// A Kattis package has such folders beside `secret`, with cases that are wrong on purpose.
+fn tests_a_validator(entry: &DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy();
+    entry.depth() > 0
+        && entry.file_type().is_dir()
+        && (name.starts_with("invalid_") || name == "valid_output")
+        && entry.path().with_file_name("secret").is_dir()
 }
 
 /// A file's case and role, told by its extension or else by its folder: `1.in`, `in/1.txt`.
@@ -158,6 +190,18 @@ mod tests {
             "secret/1 secret/1.in secret/1.ans",
         ];
         assert_eq!(found(&files).unwrap(), wanted);
+    }
+
+    #[test]
+    fn a_packages_other_inputs_are_no_cases() {
+        let library_checker = ["gen/a.in", "in/a.in", "out/a.out", "gen/b.in", "gen/b.out"];
+        assert_eq!(
+            found(&library_checker).unwrap(),
+            ["a in/a.in out/a.out", "gen/b gen/b.in gen/b.out"]
+        );
+        assert_eq!(found(&["gen/a.in"]).unwrap(), ["gen/a gen/a.in -"]);
+        let kattis = ["secret/1.in", "invalid_input/1.in", "valid_output/1.out"];
+        assert_eq!(found(&kattis).unwrap(), ["secret/1 secret/1.in -"]);
     }
 
     #[test]

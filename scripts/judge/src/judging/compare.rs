@@ -1,15 +1,26 @@
 //! The built-in comparisons of an output with its answer.
 
 use super::diff::{self, Place};
+use super::numbers;
 use super::text::with_line_feeds;
 use crate::project::settings::{Compare, Settings, Tolerance};
+use crate::project::sites::Site;
 
 #[derive(Clone, Copy)]
-pub enum Comparison {
+pub struct Comparison {
+    rule: Rule,
+    ignore_case: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Rule {
     Tokens,
     Lines,
     Floats(Tolerance),
 }
+
+/// The errors that problems allow, from the strictest.
+const USUAL_TOLERANCES: [f64; 7] = [1e-9, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2];
 
 #[derive(Debug, PartialEq)]
 pub enum Outcome {
@@ -20,11 +31,14 @@ pub enum Outcome {
 }
 
 impl Comparison {
-    pub fn of(settings: &Settings) -> Self {
-        match (settings.tolerance, settings.compare) {
-            (Some(tolerance), _) => Self::Floats(tolerance),
-            (None, Some(Compare::Lines)) => Self::Lines,
-            (None, Some(Compare::Tokens) | None) => Self::Tokens,
+    pub fn of(settings: &Settings, site: &Site) -> Self {
+        Self {
+            rule: match (settings.tolerance, settings.compare) {
+                (Some(tolerance), _) => Rule::Floats(tolerance),
+                (None, Some(Compare::Lines)) => Rule::Lines,
+                (None, Some(Compare::Tokens) | None) => Rule::Tokens,
+            },
+            ignore_case: settings.ignore_case.unwrap_or(site.ignore_case),
         }
     }
 
@@ -34,39 +48,74 @@ impl Comparison {
             return Outcome::Same;
         }
         let (answer, output) = (trimmed(answer), trimmed(output));
-        if answer == output {
+        if self.is_equal(&answer, &output) {
             return Outcome::Same;
         }
-        let wrong_token = self.first_wrong_token(&answer, &output);
         let wrong_byte = || {
-            let at = answer
-                .iter()
-                .zip(&output)
-                .take_while(|(a, b)| a == b)
-                .count();
+            let pairs = answer.chunks(1).zip(output.chunks(1));
+            let at = pairs.take_while(|(a, b)| self.is_equal(a, b)).count();
             [Place::new(&answer, at), Place::new(&output, at)]
         };
-        match (self, wrong_token) {
-            (Self::Floats(_), None) => Outcome::Same,
-            (Self::Tokens, None) => {
-                let line = wrong_byte()[1].line_number();
-                Outcome::Close(format!(
-                    "line {line} differs in whitespace only, which a strict judge may reject"
-                ))
+        let Some(places) = self.first_wrong_token(&answer, &output) else {
+            return match self.rule {
+                Rule::Floats(_) => Outcome::Same,
+                Rule::Tokens => Outcome::Close(format!(
+                    "line {} differs in whitespace only, which a strict judge may reject",
+                    wrong_byte()[1].line_number()
+                )),
+                Rule::Lines => {
+                    Outcome::Different(diff::lines(wrong_byte(), "differs in whitespace only"))
+                }
+            };
+        };
+        let difference = match self.rule {
+            Rule::Lines => diff::lines(wrong_byte(), "differs"),
+            _ => diff::tokens(places),
+        };
+        Outcome::Different(difference + &self.hint(places).unwrap_or_default())
+    }
+
+    /// Names the settings under which the rest of the output would pass.
+    fn hint(self, places: [Place; 2]) -> Option<String> {
+        let passes = |rule, ignore_case| {
+            let looser = Self { rule, ignore_case };
+            let [answer, output] = places.map(Place::rest);
+            looser.first_wrong_token(answer, output).is_none()
+        };
+        let floats = |bound| {
+            Rule::Floats(Tolerance {
+                absolute: bound,
+                relative: bound,
+            })
+        };
+        let (difference, setting) = if passes(self.rule, true) {
+            ("letter case differs", "`ignore-case = true`".into())
+        } else {
+            let mut bounds = USUAL_TOLERANCES.into_iter();
+            let bound = bounds.find(|&bound| passes(floats(bound), true))?;
+            let tolerance = format!("`tolerance = {bound:e}`");
+            match passes(floats(bound), self.ignore_case) {
+                true => ("rounding differs", tolerance),
+                false => (
+                    "letter case and rounding differ",
+                    tolerance + " and `ignore-case = true`",
+                ),
             }
-            (Self::Lines, None) => {
-                Outcome::Different(diff::lines(wrong_byte(), "differs in whitespace only"))
-            }
-            (Self::Lines, Some(_)) => Outcome::Different(diff::lines(wrong_byte(), "differs")),
-            (_, Some(places)) => Outcome::Different(diff::tokens(places)),
-        }
+        };
+        Some(format!(
+            "\nOnly the {difference}. If the problem allows that, set {setting} in its Cargo.toml."
+        ))
+    }
+
+    fn is_equal(self, wanted: &[u8], given: &[u8]) -> bool {
+        wanted == given || self.ignore_case && wanted.eq_ignore_ascii_case(given)
     }
 
     fn first_wrong_token<'a>(self, answer: &'a [u8], output: &'a [u8]) -> Option<[Place<'a>; 2]> {
         let (mut expected, mut found) = (Place::new(answer, 0), Place::new(output, 0));
         loop {
             let (wanted, given) = (expected.seek_token(), found.seek_token());
-            if wanted != given && !self.tolerates(wanted, given) {
+            if !self.is_equal(wanted, given) && !self.tolerates(wanted, given) {
                 return Some([expected, found]);
             }
             if wanted.is_empty() {
@@ -78,22 +127,8 @@ impl Comparison {
     }
 
     fn tolerates(self, wanted: &[u8], given: &[u8]) -> bool {
-        let Self::Floats(Tolerance { absolute, relative }) = self else {
-            return false;
-        };
-        let (Some(wanted), Some(given)) = (finite_number(wanted), finite_number(given)) else {
-            return false;
-        };
-        // An error of exactly the tolerance must pass, although decimals round in binary.
-        let rounding = f64::EPSILON * wanted.abs().max(given.abs());
-        let bound = absolute.max(relative * wanted.abs());
-        (given - wanted).abs() <= bound + rounding.min(bound)
+        matches!(self.rule, Rule::Floats(tolerance) if numbers::are_close(wanted, given, tolerance))
     }
-}
-
-fn finite_number(token: &[u8]) -> Option<f64> {
-    let number: f64 = str::from_utf8(token).ok()?.parse().ok()?;
-    number.is_finite().then_some(number)
 }
 
 fn trimmed(text: &[u8]) -> Vec<u8> {
@@ -110,22 +145,26 @@ fn trimmed(text: &[u8]) -> Vec<u8> {
 mod tests {
     use proptest::prelude::*;
 
-    use super::Comparison::{Floats, Lines, Tokens};
+    use super::Rule::{Floats, Lines, Tokens};
     use super::*;
     use crate::judging::text::cleaned;
 
-    fn compare(comparison: Comparison, answer: &str, output: &str) -> Outcome {
+    fn compare(rule: Rule, answer: &str, output: &str) -> Outcome {
+        let comparison = Comparison {
+            rule,
+            ignore_case: false,
+        };
         comparison.compare(&cleaned(answer.as_bytes()).unwrap(), output.as_bytes())
     }
 
-    fn message(comparison: Comparison, answer: &str, output: &str) -> String {
+    fn message(comparison: Rule, answer: &str, output: &str) -> String {
         match compare(comparison, answer, output) {
             Outcome::Different(message) => message,
             accepted => panic!("{output:?} for {answer:?}: {accepted:?}"),
         }
     }
 
-    fn floats(absolute: f64, relative: f64) -> Comparison {
+    fn floats(absolute: f64, relative: f64) -> Rule {
         Floats(Tolerance { absolute, relative })
     }
 
@@ -197,12 +236,50 @@ mod tests {
             (floats(1.0, 1.0), "1", "NaN", false),
             (floats(1.0, 1.0), "1e308", "inf", false),
             (floats(1.0, 1.0), "0", "", false),
+            (floats(1e-6, 1e-6), "998244352", "998244000", false),
+            (floats(1e-6, 1e-6), "-1000000000", "-1000000001", false),
+            (floats(1e-6, 1e-6), "1000000000", "1000000001.0", true),
+            (floats(1e-6, 1e-6), "0", "-0", true),
+            (
+                floats(1e-6, 0.0),
+                "9007199254740993.0",
+                "9007199254740992",
+                false,
+            ),
+            (floats(1e-6, 0.0), "1e12", "1000000000000.0000019", false),
+            (floats(1e-6, 0.0), "1e12", "1000000000000.000001", true),
+            (
+                floats(0.5, 0.0),
+                "9007199254740993.1",
+                "9007199254740992.9",
+                true,
+            ),
+            (floats(0.0, 0.0), "0.1", "0.10000000000000000001", false),
+            (floats(0.0, 0.0), "0", "1e-999999999999", false),
         ] {
             assert_eq!(
                 compare(comparison, answer, output) == Outcome::Same,
                 passes,
                 "{output} for {answer}"
             );
+        }
+    }
+
+    #[test]
+    fn a_near_miss_names_the_setting_that_accepts_it() {
+        for (rule, answer, output, setting) in [
+            (Tokens, "1 Yes", "1 YES", "set `ignore-case = true` in"),
+            (Lines, "No", "no", "set `ignore-case = true` in"),
+            (Tokens, "0.5", "0.50", "set `tolerance = 1e-9` in"),
+            (Tokens, "0.333333", "0.3333333333", "`tolerance = 1e-6` in"),
+            (floats(1e-9, 0.0), "0.6667", "0.66666", "= 1e-4` in"),
+            (Tokens, "A 2", "a 2.0", "1e-9` and `ignore-case = true`"),
+        ] {
+            let message = message(rule, answer, output);
+            assert!(message.contains(setting), "{message}");
+        }
+        for (answer, output) in [("Yes 1", "YES 2"), ("1.5", "1.7"), ("1000000", "1000001")] {
+            assert!(!message(Tokens, answer, output).contains("Only"));
         }
     }
 

@@ -32,6 +32,10 @@ impl<'a> Place<'a> {
             .unwrap_or(rest.len())]
     }
 
+    pub fn rest(self) -> &'a [u8] {
+        &self.text[self.at..]
+    }
+
     pub fn line_number(self) -> usize {
         1 + self.text[..self.at]
             .iter()

@@ -1,53 +1,80 @@
 //! Gives a solution its verdict on a case.
 
 mod cases;
+mod checks;
+mod committed;
 mod compare;
+mod details;
 mod diff;
+pub mod habits;
+mod numbers;
 mod parallel;
 mod referee;
 pub mod report;
 mod text;
 mod verdict;
 
+use std::collections::BTreeMap;
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-pub use self::cases::Case;
+pub use self::cases::{Case, find as cases};
 use self::compare::{Comparison, Outcome};
+pub use self::details::Show;
 pub use self::parallel::{Task, default_jobs, run_in_order};
 use self::referee::Referee;
 use self::text::read_clean;
+pub use self::text::without_mark;
 pub use self::verdict::{CaseResult, Verdict, megabytes};
-use crate::process::launch::{self, Job, Launcher, Limits, Run};
+use crate::process::launch::{self, Ending, Job, Launcher, Limits, Resource, Run};
 use crate::project::settings::{MEGABYTE, Program};
+use crate::project::sites::Site;
 use crate::project::workspace::{Problem, Workspace};
+
+// Files in the launcher's scratch folder.
+/// The solution's output, or the interactor's report for the checker.
+const OUTPUT: &str = "solution-stdout";
+const STDERR: &str = "solution-stderr";
+const TRANSCRIPT: &str = "transcript";
+
+/// A transcript of this size may have slowed its dialogue down.
+const LONG_TRANSCRIPT: u64 = 100_000;
 
 /// One problem's limits and way of checking.
 pub struct Judge {
     problem: String,
+    root: PathBuf,
     pub limits: Limits,
     /// For checkers, interactors, generators and references, which may be slow.
     pub helper_limits: Limits,
+    pub show: Show,
+    /// Whether an overflow inside std is traced back to the solution's line, which is slow.
+    pub finds_callers: bool,
+    env: BTreeMap<String, String>,
     comparison: Comparison,
     checker: Option<Referee>,
     interactor: Option<Referee>,
 }
 
+/// A run of the solution, and of the interactor if there is one.
+struct Attempt {
+    run: Run,
+    interaction: Option<Run>,
+}
+
 impl Judge {
-    /// Builds the problem's checker and interactor.
-    pub fn new(workspace: &Workspace, problem: &Problem) -> Result<Self> {
+    /// Builds the problem's checker and interactor. `site` is where the solution is to go.
+    pub fn new(workspace: &Workspace, problem: &Problem, site: &Site) -> Result<Self> {
         let settings = &problem.settings;
-        let build = |role: &'static str, program: &Option<Program>| {
-            let built = program
-                .as_ref()
-                .map(|program| Referee::build(workspace, problem, program));
-            built.transpose().context(role)
+        let build = |role, program: &Option<Program>| {
+            let build = |program| Referee::build(workspace, problem, role, program);
+            program.as_ref().map(build).transpose()
         };
         let time = settings.time_limit.0;
+        let stack = site.stack_limit.map(|it| u64::from(it.get()) * MEGABYTE);
         let limits = Limits {
             cpu: time,
             // In a dialogue, the clock also runs while the interactor thinks.
@@ -57,85 +84,137 @@ impl Judge {
             },
             memory: settings.memory(),
             output: settings.output(),
-            stack: settings.memory(),
+            stack: stack.unwrap_or(settings.memory()),
+            committed: site.committed_memory,
         };
-        let (patience, room) = (
-            10 * time.max(Duration::from_secs(1)),
-            limits.memory.max(2048 * MEGABYTE),
-        );
+        let patience = 10 * time.max(Duration::from_secs(1));
+        let room = limits.memory.max(2048 * MEGABYTE);
         Ok(Self {
             problem: problem.name.clone(),
+            root: workspace.root().into(),
             limits,
             helper_limits: Limits {
                 cpu: patience,
                 wall: patience,
                 memory: room,
                 output: room,
-                ..limits
+                stack: settings.memory(),
+                committed: false,
             },
-            comparison: Comparison::of(settings),
+            show: Show::Reasons,
+            finds_callers: true,
+            env: site.env.clone(),
+            comparison: Comparison::of(settings, site),
             checker: build("checker", &settings.checker)?,
             interactor: build("interactor", &settings.interactor)?,
         })
     }
 
-    /// The cases of a folder in natural order. Finding none is an error.
-    pub fn cases(&self, folder: &Path) -> Result<Vec<Case>> {
-        cases::find(folder)
-    }
-
-    /// The checker's and the interactor's files.
-    pub fn program_files(&self) -> Vec<PathBuf> {
-        self.checker
-            .iter()
-            .chain(&self.interactor)
-            .flat_map(Referee::files)
-            .collect()
-    }
-
     /// Judges any executable on the cases, in parallel, and prints nothing.
     pub fn run_all(&self, executable: &Path, cases: &[Case]) -> Result<Vec<CaseResult>> {
         let executable = &std::path::absolute(executable)?;
-        let tasks: Vec<_> = cases
-            .iter()
-            .map(|case| Task {
-                judge: self,
-                executable,
-                case,
-            })
-            .collect();
-        let mut results = Vec::new();
+        let task = |case| Task {
+            judge: self,
+            executable,
+            checked: None,
+            case,
+        };
+        let (tasks, mut results) = (Vec::from_iter(cases.iter().map(task)), Vec::new());
         run_in_order(&tasks, default_jobs(), |result| results.push(result))?;
         Ok(results)
     }
 
-    /// Judges one case. Whatever prevents that becomes the verdict FAIL.
-    pub fn run(&self, launcher: &mut Launcher, executable: &Path, case: &Case) -> CaseResult {
-        let (decision, run) = match self.execute(launcher, executable, case) {
-            Ok((run, interaction)) => (self.decide(launcher, case, &run, interaction), Some(run)),
-            Err(error) => (Err(error), None),
+    /// Judges one case. Whatever prevents that becomes the verdict FAIL. The `checked` build, if
+    /// there is one, runs afterwards, and has no say in the verdict.
+    pub fn run(
+        &self,
+        launcher: &mut Launcher,
+        executable: &Path,
+        checked: Option<&Path>,
+        case: &Case,
+    ) -> CaseResult {
+        let unjudged = |error| (Verdict::Unjudged, format!("{error:#}"));
+        let attempt = match self.attempt(launcher, executable, case) {
+            Ok(attempt) => attempt,
+            Err(error) => return CaseResult::new(&self.problem, &case.name, unjudged(error), None),
         };
-        let decision = decision.unwrap_or_else(|error| (Verdict::Unjudged, format!("{error:#}")));
-        CaseResult::new(&self.problem, &case.name, decision, run.as_ref())
+        let decision = self.decide(launcher, case, &attempt).and_then(|decision| {
+            if matches!(decision.0, Verdict::WrongAnswer | Verdict::RuntimeError) {
+                launcher.check_room()?;
+            }
+            Ok(decision)
+        });
+        let decision = decision.unwrap_or_else(unjudged);
+        let mut result = CaseResult::new(&self.problem, &case.name, decision, Some(&attempt.run));
+        self.add_details(launcher, case, &mut result);
+        if let Some(checked) = checked
+            && let Err(error) = self.check(launcher, checked, case, &mut result)
+        {
+            result.add_remark(&format!("overflow is not checked: {error:#}"));
+        }
+        result
+    }
+
+    /// The solution as its judge starts it.
+    pub fn job(&self, executable: &Path, limits: Limits) -> Job {
+        let env = self.env.iter();
+        env.fold(Job::new(executable, limits), |job, (name, value)| {
+            job.env(name, value)
+        })
+    }
+
+    /// The same, with its stderr kept if that may be shown.
+    fn solution_job(&self, launcher: &Launcher, executable: &Path, limits: Limits) -> Job {
+        let job = self.job(executable, limits);
+        match self.show {
+            Show::Reasons => job,
+            _ => job.copy_stderr(&launcher.file(STDERR)),
+        }
+    }
+
+    /// The run that the verdict rests on.
+    fn attempt(&self, launcher: &mut Launcher, executable: &Path, case: &Case) -> Result<Attempt> {
+        let job = self.solution_job(launcher, executable, self.limits);
+        let mut attempt = self.execute(launcher, job, case, self.shows_dialogue())?;
+        if attempt.run.ending == Ending::Exceeded(Resource::Wall)
+            && fs::metadata(launcher.file(TRANSCRIPT)).is_ok_and(|it| it.len() > LONG_TRANSCRIPT)
+            && self.interactor.is_some()
+        {
+            let job = self.solution_job(launcher, executable, self.limits);
+            attempt = self.execute(launcher, job, case, false)?;
+        }
+        if self.limits.committed && cfg!(target_os = "linux") {
+            return self.explain_crash(launcher, executable, case, attempt);
+        }
+        Ok(attempt)
     }
 
     /// Runs the solution, and beside it the interactor if there is one.
     fn execute(
         &self,
         launcher: &mut Launcher,
-        executable: &Path,
+        solution: Job,
         case: &Case,
-    ) -> Result<(Run, Option<Run>)> {
-        let (solution, output) = (Job::new(executable, self.limits), launcher.file(OUTPUT));
-        let Some(interactor) = &self.interactor else {
-            answer_of(case)?;
-            let input = text::as_input(&case.input, launcher.file("unmarked-input"))?;
-            return Ok((launcher.run(solution, Some(&input), &output)?, None));
+        with_transcript: bool,
+    ) -> Result<Attempt> {
+        let output = launcher.file(OUTPUT);
+        let (run, interaction) = match &self.interactor {
+            None => {
+                let input = text::as_input(&case.input, launcher.file("unmarked-input"))?;
+                (launcher.run(solution, Some(&input), &output)?, None)
+            }
+            Some(interactor) => {
+                launch::create_anew(&output)?;
+                let jobs = [
+                    solution,
+                    interactor.job(launcher, case, self.helper_limits)?,
+                ];
+                let transcript = with_transcript.then(|| launcher.file(TRANSCRIPT));
+                let [run, interaction] = launcher.converse(jobs, transcript.as_deref())?;
+                (run, Some(interaction))
+            }
         };
-        launch::create_anew(&output)?;
-        let interactor = self.referee_job(interactor, launcher, case)?;
-        let [run, interaction] = launcher.converse([solution, interactor])?;
-        Ok((run, Some(interaction)))
+        Ok(Attempt { run, interaction })
     }
 
     /// Limits and crashes come first, so a late wrong answer is TLE.
@@ -143,64 +222,30 @@ impl Judge {
         &self,
         launcher: &mut Launcher,
         case: &Case,
-        run: &Run,
-        interaction: Option<Run>,
+        attempt: &Attempt,
     ) -> Result<(Verdict, String)> {
-        if let Some(decision) = Verdict::of_ending(run, &self.limits) {
+        if let Some(decision) = Verdict::of_ending(&attempt.run, &self.limits) {
             return Ok(decision);
         }
-        if let Some(interaction) = interaction {
-            let decision = referee::decision("interactor", &interaction)?;
+        if let Some((interactor, run)) = self.interactor.as_ref().zip(attempt.interaction.as_ref())
+        {
+            let decision = interactor.decision(launcher, run)?;
             if decision.0 != Verdict::Accepted || self.checker.is_none() {
                 return Ok(decision);
             }
         }
-        let answer = answer_of(case)?;
+        let answer = case.answer.as_deref().with_context(|| {
+            let input = case.input.strip_prefix(&self.root).unwrap_or(&case.input);
+            format!("{} has no .out or .ans beside it", input.display())
+        })?;
         if let Some(checker) = &self.checker {
-            let job = self.referee_job(checker, launcher, case)?;
-            let remarks = launcher.file("checker-stdout");
-            let mut check = launcher.run(job, None, &remarks)?;
-            if check.stderr.is_empty() {
-                check.stderr = String::from_utf8_lossy(&fs::read(remarks)?).into_owned();
-            }
-            return referee::decision("checker", &check);
+            return checker.check(launcher, case, self.helper_limits);
         }
-        let output = fs::read(launcher.file(OUTPUT))?;
-        Ok(
-            match self.comparison.compare(&read_clean(answer)?, &output) {
-                Outcome::Same => (Verdict::Accepted, String::new()),
-                Outcome::Close(remark) => (Verdict::Accepted, remark),
-                Outcome::Different(diff) => (Verdict::WrongAnswer, diff),
-            },
-        )
+        let (answer, output) = (read_clean(answer)?, fs::read(launcher.file(OUTPUT))?);
+        Ok(match self.comparison.compare(&answer, &output) {
+            Outcome::Same => (Verdict::Accepted, String::new()),
+            Outcome::Close(remark) => (Verdict::Accepted, remark),
+            Outcome::Different(diff) => (Verdict::WrongAnswer, diff),
+        })
     }
-
-    /// A referee gets clean copies of the sample files, as it would on the real judge.
-    fn referee_job(&self, referee: &Referee, launcher: &Launcher, case: &Case) -> Result<Job> {
-        let copy = |path: &Path, name| -> Result<PathBuf> {
-            let copy = launcher.file(name);
-            launch::create_anew(&copy)?.write_all(&read_clean(path)?)?;
-            Ok(copy)
-        };
-        let input = copy(&case.input, "clean-input")?;
-        let answer = case
-            .answer
-            .as_ref()
-            .map(|path| copy(path, "clean-answer"))
-            .transpose()?;
-        Ok(referee.job(
-            self.helper_limits,
-            &input,
-            &launcher.file(OUTPUT),
-            answer.as_deref(),
-        ))
-    }
-}
-
-/// The scratch file that gets the solution's output, or the interactor's report for the checker.
-const OUTPUT: &str = "solution-stdout";
-
-fn answer_of(case: &Case) -> Result<&Path> {
-    let missing = || format!("{} has no .out or .ans beside it", case.input.display());
-    case.answer.as_deref().with_context(missing)
 }

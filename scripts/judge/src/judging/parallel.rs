@@ -15,6 +15,7 @@ use crate::process::launch::Launcher;
 pub struct Task<'a> {
     pub judge: &'a Judge,
     pub executable: &'a Path,
+    pub checked: Option<&'a Path>,
     pub case: &'a Case,
 }
 
@@ -38,7 +39,9 @@ pub fn run_in_order(tasks: &[Task], jobs: usize, mut emit: impl FnMut(CaseResult
                 loop {
                     let index = taken.fetch_add(1, Ordering::Relaxed);
                     let Some(task) = tasks.get(index) else { break };
-                    let result = task.judge.run(&mut launcher, task.executable, task.case);
+                    let result =
+                        task.judge
+                            .run(&mut launcher, task.executable, task.checked, task.case);
                     let _ = sender.send((index, result));
                 }
             });

@@ -1,92 +1,130 @@
-//! Checkers and interactors, which follow testlib's conventions.
+//! Checkers and interactors, which follow the conventions of testlib or of Kattis.
 
-use std::path::{Path, PathBuf};
+use std::fs;
+use std::io::Write;
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 
-use super::Verdict;
-use crate::process::build;
-use crate::process::launch::{Ending, Job, Limits, Run};
-use crate::project::settings::Program;
+use super::text::read_clean;
+use super::{Case, OUTPUT, Verdict};
+use crate::process::build::Checks;
+use crate::process::launch::{self, Ending, Job, Launcher, Limits, Run};
+use crate::process::program::Runnable;
+use crate::project::settings::{Program, Protocol};
 use crate::project::workspace::{Problem, Workspace};
 use crate::ui::terminal;
 
+const KATTIS_ACCEPTED: i32 = 42;
+const KATTIS_WRONG: i32 = 43;
+/// The scratch folder where a Kattis validator leaves its reason.
+const FEEDBACK: &str = "feedback";
+
 pub struct Referee {
-    program: PathBuf,
-    args: Vec<String>,
-    dir: PathBuf,
+    role: &'static str,
+    program: Runnable,
+    protocol: Protocol,
+    full_score: Option<f64>,
 }
 
 impl Referee {
-    pub fn build(workspace: &Workspace, problem: &Problem, written: &Program) -> Result<Self> {
-        let (program, args) = match written {
-            Program::File(file) => (executable(workspace, problem, file)?, Vec::new()),
-            Program::Command(words) => {
-                let (first, args) = words.split_first().context("the command is empty")?;
-                let is_path = Path::new(first).components().count() > 1;
-                (
-                    if is_path {
-                        problem.dir.join(first)
-                    } else {
-                        first.into()
-                    },
-                    args.to_vec(),
-                )
-            }
-        };
+    pub fn build(
+        workspace: &Workspace,
+        problem: &Problem,
+        role: &'static str,
+        written: &Program,
+    ) -> Result<Self> {
         Ok(Self {
-            program,
-            args,
-            dir: problem.dir.clone(),
+            role,
+            program: Runnable::build(workspace, problem, written, Checks::Off).context(role)?,
+            protocol: problem.settings.protocol,
+            full_score: problem.settings.full_score,
         })
     }
 
-    /// The executable, and those of its arguments that name a file, such as a script.
-    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
-        let words = std::iter::once(self.program.as_path()).chain(self.args.iter().map(Path::new));
-        words
-            .map(|word| self.dir.join(word))
-            .filter(|path| path.is_file())
+    /// A referee gets clean copies of the sample files, as it would on the real judge.
+    pub fn job(&self, launcher: &Launcher, case: &Case, limits: Limits) -> Result<Job> {
+        let copy = |text: &[u8], name| -> Result<PathBuf> {
+            let copy = launcher.file(name);
+            launch::create_anew(&copy)?.write_all(text)?;
+            Ok(copy)
+        };
+        let input = copy(&read_clean(&case.input)?, "clean-input")?;
+        let answer = case.answer.as_deref().map(read_clean).transpose()?;
+        let answer_file = copy(answer.as_deref().unwrap_or_default(), "clean-answer")?;
+        let job = self.program.job(limits);
+        Ok(match self.protocol {
+            Protocol::Testlib => job
+                .args([input, launcher.file(OUTPUT)])
+                .args(answer.map(|_| answer_file)),
+            Protocol::Kattis => {
+                // The format promises that the folder's path ends with a separator.
+                let feedback = launcher.file(FEEDBACK).join("");
+                let _ = fs::remove_dir_all(&feedback);
+                fs::create_dir(&feedback)?;
+                job.args([input, answer_file, feedback])
+                    .success(KATTIS_ACCEPTED)
+            }
+        })
     }
 
-    pub fn job(&self, limits: Limits, input: &Path, output: &Path, answer: Option<&Path>) -> Job {
-        let job = Job::new(&self.program, limits).dir(&self.dir);
-        job.args(&self.args).args([input, output]).args(answer)
-    }
-}
-
-fn executable(workspace: &Workspace, problem: &Problem, file: &str) -> Result<PathBuf> {
-    let path = problem.dir.join(file);
-    ensure!(path.is_file(), "there is no file {}", path.display());
-    match path.extension().and_then(|extension| extension.to_str()) {
-        Some("rs") => {
-            let source = path.canonicalize()?;
-            let example = problem
-                .examples()
-                .find(|example| example.src_path.canonicalize().is_ok_and(|path| path == source))
-                .with_context(|| format!("{file} is not a cargo example: move it to examples/, or give it an [[example]] table"))?;
-            Ok(build::examples(workspace, problem, &[example])?.remove(0))
+    /// Runs a checker on the output in the scratch folder.
+    pub fn check(
+        &self,
+        launcher: &mut Launcher,
+        case: &Case,
+        limits: Limits,
+    ) -> Result<(Verdict, String)> {
+        let (job, remarks) = (self.job(launcher, case, limits)?, launcher.file("remarks"));
+        let stdin = (self.protocol == Protocol::Kattis).then(|| launcher.file(OUTPUT));
+        let mut run = launcher.run(job, stdin.as_deref(), &remarks)?;
+        if run.stderr.is_empty() {
+            run.stderr = String::from_utf8_lossy(&fs::read(remarks)?).into_owned();
         }
-        Some("cpp" | "cc" | "cxx") => build::cpp(workspace, &path),
-        _ => Ok(path),
+        self.decision(launcher, &run)
     }
-}
 
-/// Reads a checker's or an interactor's decision from its exit status.
-pub fn decision(role: &str, run: &Run) -> Result<(Verdict, String)> {
-    let comment = terminal::end_of_stderr(&run.stderr);
-    let said = if comment.is_empty() {
-        comment
-    } else {
-        format!(": {comment}")
-    };
-    match run.ending {
-        Ending::Exited(0) => Ok((Verdict::Accepted, String::new())),
-        // Wrong answer, wrong format, extra output, and an early end of output.
-        Ending::Exited(1 | 2 | 4 | 8) => Ok((
-            Verdict::WrongAnswer,
-            format!("rejected by the {role}{said}"),
-        )),
-        ending => bail!("the {role} {ending}{said}"),
+    /// Reads the decision from the way that the referee ended.
+    pub fn decision(&self, launcher: &Launcher, run: &Run) -> Result<(Verdict, String)> {
+        let role = self.role;
+        let message = fs::read(launcher.file(FEEDBACK).join("judgemessage.txt"));
+        let message = String::from_utf8_lossy(message.as_deref().unwrap_or_default());
+        let said = match terminal::end_of_stderr(&format!("{}\n{message}", run.stderr.trim_end())) {
+            comment if comment.is_empty() => comment,
+            comment => format!(": {comment}"),
+        };
+        let accepted = Ok((Verdict::Accepted, String::new()));
+        let wrong = |reason| Ok((Verdict::WrongAnswer, reason));
+        let rejected = wrong(format!("rejected by the {role}{said}"));
+        let after = |start| run.stderr.lines().find_map(|line| line.strip_prefix(start));
+        let Ending::Exited(status) = run.ending else {
+            bail!("the {role} {}{said}", run.ending);
+        };
+        match (self.protocol, status) {
+            (Protocol::Kattis, KATTIS_ACCEPTED) => accepted,
+            (Protocol::Kattis, KATTIS_WRONG) => rejected,
+            // `_pc(n)` exits with n, whatever that status means otherwise.
+            (Protocol::Testlib, _) if after("partially correct").is_some() => rejected,
+            (Protocol::Testlib, 0) => accepted,
+            // Wrong answer, wrong format, extra output, and an early end of output.
+            (Protocol::Testlib, 1 | 2 | 4 | 8) => rejected,
+            (Protocol::Testlib, 7) => {
+                let points = after("points ").and_then(|rest| rest.split_whitespace().next());
+                let points = points.and_then(|points| points.parse::<f64>().ok());
+                match (points, self.full_score) {
+                    (Some(points), Some(full)) if points >= full => accepted,
+                    (_, Some(full)) => wrong(format!("the {role} gave less than {full}{said}")),
+                    (_, None) => wrong(format!(
+                        "the {role} gave a score{said}\nTo accept a score, set `full-score` in \
+                         the problem's Cargo.toml."
+                    )),
+                }
+            }
+            (Protocol::Testlib, KATTIS_ACCEPTED | KATTIS_WRONG) => bail!(
+                "the {role} {}{said}\nIf it is made for Kattis, set `protocol = \"kattis\"`.",
+                run.ending
+            ),
+            _ => bail!("the {role} {}{said}", run.ending),
+        }
     }
 }

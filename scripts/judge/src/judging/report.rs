@@ -1,9 +1,8 @@
 //! The results of a test run, for people and for programs.
 
-use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use serde_json::json;
 
@@ -33,6 +32,7 @@ pub fn json(results: &[CaseResult]) -> String {
             "memory_mb": result.usage.map(|usage| megabytes(usage.memory)),
             "message": result.message,
             "stderr": result.stderr,
+            "failed_check": result.failed_check,
         })
     });
     let (passed, failed) = counts(results);
@@ -42,18 +42,15 @@ pub fn json(results: &[CaseResult]) -> String {
     )
 }
 
-/// Writes one suite a problem.
-pub fn write_junit(results: &[CaseResult], path: &Path) -> Result<()> {
+/// One suite a problem.
+pub fn junit(results: &[CaseResult]) -> Result<String> {
     let mut report = Report::new("judge");
     for problem in results.chunk_by(|a, b| a.problem == b.problem) {
         let mut suite = TestSuite::new(&problem[0].problem);
         suite.add_test_cases(problem.iter().map(junit_case));
         report.add_test_suite(suite);
     }
-    let xml = report.to_string()?;
-    let written = std::fs::create_dir_all(path.parent().unwrap_or(path))
-        .and_then(|()| std::fs::write(path, xml));
-    written.with_context(|| format!("cannot write {}", path.display()))
+    Ok(report.to_string()?)
 }
 
 fn junit_case(result: &CaseResult) -> TestCase {

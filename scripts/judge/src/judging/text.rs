@@ -41,7 +41,7 @@ pub fn cleaned(bytes: &[u8]) -> Result<Vec<u8>> {
     Ok(with_line_feeds(text.strip_suffix(b"\x1A").unwrap_or(text)))
 }
 
-fn without_mark(bytes: &[u8]) -> Result<&[u8]> {
+pub fn without_mark(bytes: &[u8]) -> Result<&[u8]> {
     let is_utf16 = bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF");
     ensure!(!is_utf16, "it is UTF-16: save it as UTF-8");
     Ok(bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes))

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::process::launch::{Ending, Limits, Resource, Run, Usage};
 use crate::project::settings::MEGABYTE;
-use crate::ui::terminal::{self, BAD, GOOD};
+use crate::ui::terminal::{self, BAD, GOOD, WARNING};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Verdict {
@@ -44,13 +44,18 @@ impl Verdict {
             ),
             Ending::Exceeded(Resource::Wall) => {
                 let (wall, limit) = (run.usage.wall, limits.wall);
-                (
-                    Self::TimeLimit,
-                    format!(
-                        "{wall:.2?} on the clock, over the limit of {limit:?}: is it asleep, or waiting for the reply to a line that it has not flushed?"
-                    ),
-                )
+                let mut reason = format!("{wall:.2?} of real time, over the limit of {limit:?}");
+                if run.usage.cpu < wall / 2 {
+                    reason += "\nThe solution was asleep or waiting. In an interactive problem, \
+                               flush after each question, and read line by line.";
+                }
+                (Self::TimeLimit, reason)
             }
+            Ending::Exceeded(Resource::Memory) if run.usage.memory <= limits.memory => (
+                Self::MemoryLimit,
+                size(limits.memory)
+                    + ": this judge also counts memory that is allocated but not used",
+            ),
             Ending::Exceeded(Resource::Memory) => (Self::MemoryLimit, size(limits.memory)),
             Ending::Exceeded(Resource::Output) => (Self::OutputLimit, size(limits.output)),
             _ if refused_allocation(&run.stderr) > Some(limits.memory) => {
@@ -82,6 +87,12 @@ pub struct CaseResult {
     pub message: String,
     /// The end of the solution's stderr, in printable lines.
     pub stderr: String,
+    /// The overflow or the debug assertion that stopped the checked build, with its place.
+    pub failed_check: Option<String>,
+    /// The case's input, output and so on, each under its title. They replace `stderr`.
+    pub(super) details: Vec<String>,
+    /// What only the checked build printed, under its title.
+    pub(super) debug_prints: Option<String>,
 }
 
 impl CaseResult {
@@ -98,7 +109,17 @@ impl CaseResult {
             usage: run.map(|run| run.usage),
             message: terminal::printable(&message),
             stderr: run.map_or_else(String::new, |run| terminal::end_of_stderr(&run.stderr)),
+            failed_check: None,
+            details: Vec::new(),
+            debug_prints: None,
         }
+    }
+
+    pub fn add_remark(&mut self, remark: &str) {
+        if !self.message.is_empty() {
+            self.message.push('\n');
+        }
+        self.message += &terminal::printable(remark);
     }
 
     pub fn passed(&self) -> bool {
@@ -106,7 +127,7 @@ impl CaseResult {
     }
 }
 
-/// Shows the verdict line, and under it the reason and the end of stderr.
+/// Shows the verdict line, and under it the reason and the details.
 impl fmt::Display for CaseResult {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let style = if self.passed() { GOOD } else { BAD };
@@ -129,7 +150,13 @@ impl fmt::Display for CaseResult {
         if !self.message.is_empty() {
             write!(f, "\n{}", terminal::indent(&self.message))?;
         }
-        if !self.passed() && !self.stderr.is_empty() {
+        if let Some(check) = &self.failed_check {
+            write!(f, "\n{WARNING}{}{WARNING:#}", terminal::indent(check))?;
+        }
+        for detail in self.details.iter().chain(&self.debug_prints) {
+            write!(f, "\n{}", terminal::indent(detail))?;
+        }
+        if self.details.is_empty() && !self.passed() && !self.stderr.is_empty() {
             let stderr = format!("stderr ends:\n{}", terminal::indent(&self.stderr));
             write!(f, "\n{}", terminal::indent(&stderr))?;
         }

@@ -2,3 +2,5 @@
 
 pub mod build;
 pub mod launch;
+pub mod program;
+pub mod watch;

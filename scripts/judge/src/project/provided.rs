@@ -16,7 +16,6 @@ use crate::project::sites::{ProvidedCrate, Site, Sites};
 use crate::project::workspace::{Problem, Workspace, cargo};
 
 /// Adds the crates of the problem's judge that these errors miss. True if it added any.
-#[allow(dead_code)]
 pub fn add_missing(
     workspace: &Workspace,
     problem: &Problem,

@@ -20,20 +20,41 @@ pub struct Settings {
     pub output_limit: Option<Megabytes>,
     pub compare: Option<Compare>,
     pub tolerance: Option<Tolerance>,
+    /// Without it, the judge's own habit decides.
+    pub ignore_case: Option<bool>,
     pub checker: Option<Program>,
     pub interactor: Option<Program>,
+    #[serde(default)]
+    pub protocol: Protocol,
+    /// The points from a testlib checker that mean a case is solved.
+    pub full_score: Option<f64>,
+    #[allow(dead_code)]
+    pub generator: Option<Program>,
+    #[allow(dead_code)]
+    pub reference: Option<Program>,
+    #[serde(default)]
+    pub overflow: Overflow,
 }
 
 impl Settings {
     pub fn parse(table: &serde_json::Value) -> Result<Self> {
         let settings: Self = serde_path_to_error::deserialize(table)?;
         let built_in = [settings.compare.is_some(), settings.tolerance.is_some()];
-        let external = settings.checker.is_some() || settings.interactor.is_some();
+        let external = settings.has_referee();
         ensure!(
             built_in.iter().filter(|&&set| set).count() + usize::from(external) <= 1,
             "keep only one of `compare`, `tolerance`, and `checker` or `interactor`"
         );
+        ensure!(
+            settings.ignore_case.is_none() || !external,
+            "remove `ignore-case`: the checker or the interactor decides what is right"
+        );
         Ok(settings)
+    }
+
+    /// Whether a program judges the output, and not a built-in comparison.
+    pub fn has_referee(&self) -> bool {
+        self.checker.is_some() || self.interactor.is_some()
     }
 
     /// The memory limit in bytes. There always is one, so that a runaway spares the machine.
@@ -120,6 +141,23 @@ pub enum Compare {
     Lines,
 }
 
+/// How a checker or an interactor is called.
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
+#[serde(rename_all = "kebab-case")]
+pub enum Protocol {
+    #[default]
+    Testlib,
+    Kattis,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
+#[serde(rename_all = "kebab-case")]
+pub enum Overflow {
+    #[default]
+    Check,
+    Wrap,
+}
+
 /// How far a number may be from the answer. Meeting either bound is enough.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "WrittenTolerance")]
@@ -145,28 +183,43 @@ enum WrittenTolerance {
 }
 
 impl TryFrom<WrittenTolerance> for Tolerance {
-    type Error = &'static str;
+    type Error = anyhow::Error;
 
-    fn try_from(written: WrittenTolerance) -> Result<Self, Self::Error> {
+    fn try_from(written: WrittenTolerance) -> Result<Self> {
         let (absolute, relative) = match written {
             WrittenTolerance::Both(bound) => (bound, bound),
             WrittenTolerance::Each { absolute, relative } => (absolute, relative),
         };
-        if absolute < 0.0 || relative < 0.0 {
-            return Err("a tolerance cannot be negative");
-        }
+        ensure!(
+            absolute >= 0.0 && relative >= 0.0,
+            "a tolerance cannot be negative"
+        );
+        ensure!(
+            absolute <= 1.0 && relative < 1.0,
+            "a tolerance of {} lets wrong answers pass: write a small number, such as 1e-6",
+            absolute.max(relative)
+        );
         Ok(Self { absolute, relative })
     }
 }
 
-/// A checker or an interactor.
+impl std::str::FromStr for Tolerance {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let bound = text.parse().ok().filter(|bound: &f64| !bound.is_nan());
+        WrittenTolerance::Both(bound.context("expected a number, such as 1e-6")?).try_into()
+    }
+}
+
+/// A checker, an interactor, a generator or a reference.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(
     untagged,
     expecting = "expected a path, or a command as a list of words"
 )]
 pub enum Program {
-    /// A Rust example, a C++ source or an executable, relative to the problem's folder.
+    /// A Rust example, a C++ or Python source or an executable, relative to the problem's folder.
     File(String),
     Command(Vec<String>),
 }
@@ -213,9 +266,14 @@ mod tests {
                 "time-limit = 1\ntolerance = { abs = 1 }",
                 "tolerance: expected a number",
             ),
+            ("time-limit = 1\ntolerance = 1e6", "lets wrong answers"),
+            ("time-limit = 1\ntolerance = 1", "lets wrong answers"),
+            ("time-limit = 1\ntolerance.absolute = 1e2", "lets wrong"),
+            ("time-limit = 1\ntolerance.relative = 1", "lets wrong"),
+            ("time-limit = 1\noverflow = 'no'", "`check` or `wrap`"),
             ("time-limit = 1\nchecker = true", "checker: expected a path"),
             (
-                "time-limit = 1\ntolerance = 1\nchecker = 'a'",
+                "time-limit = 1\ntolerance = 0.1\nchecker = 'a'",
                 "keep only one",
             ),
         ] {

@@ -1,7 +1,9 @@
 //! The workspace around the current folder, and its problems, as `cargo metadata` gives them.
 
+use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
@@ -24,6 +26,17 @@ pub struct Problem {
     pub settings: Settings,
     pub package: Package,
 }
+
+/// Several problems. A mistake in one table does not stop the others.
+pub struct Selection {
+    pub problems: Vec<Problem>,
+    /// The name of each problem whose table cannot be read, and why.
+    pub broken: Vec<(String, anyhow::Error)>,
+}
+
+/// How many names a message offers.
+const OFFERED: usize = 5;
+const NO_PROBLEMS: &str = "this workspace has no problems: start one with `judge new`";
 
 impl Workspace {
     pub fn load() -> Result<Self> {
@@ -56,41 +69,37 @@ impl Workspace {
     }
 
     /// Every problem, by name.
-    pub fn problems(&self) -> Result<Vec<Problem>> {
-        self.packages().map(|package| self.read(package)).collect()
+    pub fn problems(&self) -> Selection {
+        self.read_all(self.packages())
     }
 
     /// The named problems. With no names, the current folder's problem, or else all of them.
-    pub fn select(&self, names: &[String]) -> Result<Vec<Problem>> {
-        if !names.is_empty() {
-            let named: Vec<_> = names.iter().map(|name| self.named(name)).try_collect()?;
-            return Ok(named
-                .into_iter()
-                .unique_by(|problem| problem.name.clone())
-                .collect());
+    /// If that is one problem, a mistake in its table is an error.
+    pub fn select(&self, names: &[String]) -> Result<Selection> {
+        let mut packages: Vec<_> = names.iter().map(|name| self.named(name)).try_collect()?;
+        if packages.is_empty() {
+            packages = match self.current()? {
+                Some(package) => vec![package],
+                None => self.packages().collect(),
+            };
         }
-        let problems = match self.current()? {
-            Some(problem) => vec![problem],
-            None => self.problems()?,
-        };
-        ensure!(
-            !problems.is_empty(),
-            "this workspace has no problems: start one with `judge new`"
-        );
-        Ok(problems)
+        ensure!(!packages.is_empty(), NO_PROBLEMS);
+        let mut selection = self.read_all(packages.into_iter().unique_by(|package| &package.id));
+        if selection.problems.is_empty() && selection.broken.len() == 1 {
+            return Err(selection.broken.remove(0).1);
+        }
+        Ok(selection)
     }
 
     /// The named problem, or else the current folder's.
     pub fn select_one(&self, name: Option<&str>) -> Result<Problem> {
-        match name {
-            Some(name) => self.named(name),
+        self.read(match name {
+            Some(name) => self.named(name)?,
             None => self.current()?.with_context(|| {
-                format!(
-                    "name a problem, or run this in its folder ({})",
-                    self.choices()
-                )
-            }),
-        }
+                let newest = self.offer("newest", |package| Reverse(created(package)));
+                format!("name a problem, or run this in its folder: {newest}")
+            })?,
+        })
     }
 
     fn packages(&self) -> impl Iterator<Item = &Package> {
@@ -100,29 +109,54 @@ impl Workspace {
             .sorted_by_key(|package| package.name.as_str())
     }
 
-    fn choices(&self) -> String {
-        match self.packages().map(|package| &package.name).join(", ") {
-            names if names.is_empty() => "no package has a [package.metadata.judge] table".into(),
-            names => format!("the problems are {names}"),
+    /// The first few problems in some order, for a message.
+    fn offer<K: Ord>(&self, order: &str, key: impl Fn(&Package) -> K) -> String {
+        let sorted = self.packages().sorted_by_cached_key(|package| key(package));
+        let order = if sorted.len() > OFFERED {
+            order
+        } else {
+            "problems"
+        };
+        match sorted.take(OFFERED).map(|package| &package.name).join(", ") {
+            names if names.is_empty() => NO_PROBLEMS.into(),
+            names => format!("the {order} are {names}"),
         }
     }
 
     /// A problem's folder names it too, as that is what a shell completes.
-    fn named(&self, name: &str) -> Result<Problem> {
+    fn named(&self, name: &str) -> Result<&Package> {
         let package = self
             .packages()
             .find(|package| package.name.as_str() == name)
-            .or_else(|| self.owner(Path::new(name)));
-        self.read(
-            package.with_context(|| format!("unknown problem {name:?} ({})", self.choices()))?,
-        )
+            .or_else(|| self.owner(Path::new(name)))
+            .or_else(|| self.in_newest_contest(name));
+        package.with_context(|| {
+            let typed = name.to_lowercase();
+            let nearest = self.offer("nearest", |package| {
+                let name = package.name.to_lowercase();
+                let distance = strsim::damerau_levenshtein(&name, &typed);
+                (!name.contains(&typed), distance)
+            });
+            format!("unknown problem {name:?}: {nearest}")
+        })
+    }
+
+    /// `b` is `abc300-b`, if `abc300` is the contest that got a problem last.
+    fn in_newest_contest(&self, letter: &str) -> Option<&Package> {
+        let in_contests = self
+            .packages()
+            .filter_map(|package| Some((package, contest_and_letter(&package.name)?)))
+            .collect_vec();
+        let (_, (newest, _)) = in_contests.iter().max_by_key(|(it, _)| created(it))?;
+        let mut same_contest = in_contests.iter().filter(|(_, (it, _))| it == newest);
+        let found = same_contest.find(|(_, (_, it))| it.eq_ignore_ascii_case(letter));
+        found.map(|(package, _)| *package)
     }
 
     /// The problem whose crate or samples hold the current folder.
-    fn current(&self) -> Result<Option<Problem>> {
+    fn current(&self) -> Result<Option<&Package>> {
         let here = std::env::current_dir()?;
-        let owner = here.ancestors().find_map(|folder| self.owner(folder));
-        owner.map(|package| self.read(package)).transpose()
+        Ok(here.ancestors().find_map(|folder| self.owner(folder)))
     }
 
     /// The problem whose crate or samples are this folder.
@@ -137,9 +171,19 @@ impl Workspace {
         self.root().join("samples").join(package.name.as_str())
     }
 
+    fn read_all<'a>(&self, packages: impl Iterator<Item = &'a Package>) -> Selection {
+        let read = |package| {
+            self.read(package)
+                .map_err(|error| (package.name.to_string(), error))
+        };
+        let (problems, broken) = packages.map(read).partition_result();
+        Selection { problems, broken }
+    }
+
     fn read(&self, package: &Package) -> Result<Problem> {
+        let manifest = self.relative(package.manifest_path.as_ref()).display();
         let settings = Settings::parse(&package.metadata["judge"])
-            .with_context(|| format!("{}: [package.metadata.judge]", package.manifest_path))?;
+            .with_context(|| format!("{manifest}: [package.metadata.judge]"))?;
         Ok(Problem {
             name: package.name.to_string(),
             dir: package_dir(package).to_owned(),
@@ -151,12 +195,16 @@ impl Workspace {
 }
 
 impl Problem {
-    /// The solution: the package's only binary, or the one named like the package.
+    /// The solution: the package's only binary, its `default-run`, or the one named like it.
     pub fn binary(&self) -> Result<&Target> {
+        let wanted = self.package.default_run.as_ref().unwrap_or(&self.name);
         let mut binaries = self.package.targets.iter().filter(|target| target.is_bin());
         let only = binaries.clone().exactly_one().ok();
-        only.or_else(|| binaries.find(|target| target.name == self.name))
-            .ok_or_else(|| anyhow!("{0} needs one binary, or one named {0}", self.name))
+        only.or_else(|| binaries.find(|target| target.name == *wanted))
+            .ok_or_else(|| {
+                let name = &self.name;
+                anyhow!("{name} needs one binary, or `default-run` in its Cargo.toml to choose one")
+            })
     }
 
     pub fn examples(&self) -> impl Iterator<Item = &Target> {
@@ -165,6 +213,24 @@ impl Problem {
             .iter()
             .filter(|target| target.is_example())
     }
+}
+
+/// Splits such names as `abc300-b`, `cf1850_b2` and `abc300-ex`.
+fn contest_and_letter(name: &str) -> Option<(&str, &str)> {
+    let (contest, letter) = name.rsplit_once(['-', '_'])?;
+    let is_letter = matches!(
+        letter.to_ascii_lowercase().as_bytes(),
+        [b'a'..=b'z'] | [b'a'..=b'z', b'0'..=b'9'] | b"ex"
+    );
+    is_letter.then_some((contest, letter))
+}
+
+/// When a problem was started. A copy keeps only the second time, and an edit only the first.
+fn created(package: &Package) -> Option<SystemTime> {
+    let folder = package_dir(package).metadata().and_then(|it| it.created());
+    let manifest = package.manifest_path.metadata();
+    let edited = manifest.and_then(|it| it.modified());
+    folder.into_iter().chain(edited).min()
 }
 
 fn package_dir(package: &Package) -> &Path {

@@ -50,7 +50,9 @@ impl Trials {
         };
         let generator = example(problem, GENERATOR).with_context(|| missing(GENERATOR))?;
         let reference = example(problem, REFERENCE);
-        let mut judge = Judge::new(workspace, problem)?;
+        let sites = crate::project::sites::Sites::load(&workspace.metadata)?;
+        let site = sites.get_or_other(&problem.settings.judge)?;
+        let mut judge = Judge::new(workspace, problem, site)?;
         ensure!(
             reference.is_some() || !problem.settings.needs_answers(),
             missing(REFERENCE)
@@ -59,13 +61,15 @@ impl Trials {
             .into_iter()
             .flatten()
             .collect_vec();
-        let mut examples = build::examples(workspace, problem, &targets)?.into_iter();
+        let build = |target| build::example(workspace, problem, target, build::Checks::Off);
+        let examples: Vec<_> = targets.into_iter().map(build).try_collect()?;
+        let mut examples = examples.into_iter();
         let solution = match submitted {
             Some(submitted) => {
                 judge.limits.stack = submitted.stack;
                 submitted.executable.clone()
             }
-            None => build::solution(workspace, problem)?,
+            None => build::solution(workspace, problem)?.executable,
         };
         Ok(Self {
             judge,
@@ -121,11 +125,11 @@ impl Trials {
             let lines = text.lines().flat_map(|line| [line, "\r\n"]);
             write(&case.input, lines.collect::<String>().as_bytes())?;
         }
-        let mut result = self.judge.run(launcher, &self.solution, &case);
+        let mut result = self.judge.run(launcher, &self.solution, None, &case);
         // Among thousands of runs, one may meet a stall of the machine. That does not recur.
         let had_cpu_to_spare = |usage: Usage| usage.cpu <= self.judge.limits.cpu;
         if result.verdict == Verdict::TimeLimit && result.usage.is_some_and(had_cpu_to_spare) {
-            result = self.judge.run(launcher, &self.solution, &case);
+            result = self.judge.run(launcher, &self.solution, None, &case);
         }
         ensure!(
             result.verdict != Verdict::Unjudged,

@@ -7,14 +7,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::{Executable, Refusal, Request};
-use crate::judging::{Case, Judge, Verdict};
+use crate::judging::{self, Case, Judge, Verdict};
 
 /// The number of samples, if every executable passes them all.
 pub fn check(request: &Request, executables: &[Executable]) -> Result<usize> {
     let problem = request.problem;
-    let mut runner = Judge::new(request.workspace, problem)?;
+    let mut runner = Judge::new(request.workspace, problem, request.judge)?;
     runner.limits.stack = request.stack();
-    let cases = runner.cases(&problem.samples);
+    let cases = judging::cases(&problem.samples);
     let mut cases = cases.context("the check needs samples (`--no-samples` only compiles)")?;
     let scratch = tempfile::tempdir()?;
     if request.crlf() {

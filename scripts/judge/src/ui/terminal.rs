@@ -21,12 +21,17 @@ pub fn say(line: impl Display) {
     let _ = writeln!(anstream::stdout(), "{line}");
 }
 
+/// Like [`say`], on stderr, which keeps it out of the output that a program may read.
+pub fn note(line: impl Display) {
+    let _ = writeln!(anstream::stderr(), "{line}");
+}
+
 pub fn warn(line: impl Display) {
-    anstream::eprintln!("{WARNING}warning{WARNING:#}: {line}");
+    note(format!("{WARNING}warning{WARNING:#}: {line}"));
 }
 
 pub fn report_error(error: &anyhow::Error) {
-    anstream::eprintln!("{BAD}error{BAD:#}: {error:#}");
+    note(format!("{BAD}error{BAD:#}: {error:#}"));
 }
 
 /// The exit status of a command that did its work.

@@ -4,6 +4,8 @@
 //! else. It stays small, which matters because a child's peak memory starts from its parent's,
 //! and it outlives the judge just long enough to clean up, however the judge ends.
 
+mod attached;
+mod dialogue;
 #[cfg(target_os = "linux")]
 mod linux;
 #[cfg(all(unix, not(target_os = "linux")))]
@@ -17,13 +19,14 @@ mod windows;
 use std::ffi::{OsStr, OsString};
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Child, ChildStdout, Command, Stdio};
+use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
+pub use self::attached::attached;
 pub use self::supervise::serve;
 #[cfg(unix)]
 use self::unix as os;
@@ -39,6 +42,9 @@ pub struct Limits {
     pub output: u64,
     /// Applied on Linux. Elsewhere the linker fixes a program's stack.
     pub stack: u64,
+    /// Whether memory counts once it is allocated. Linux then refuses to allocate past the limit,
+    /// and Windows measures it.
+    pub committed: bool,
 }
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -111,6 +117,23 @@ pub struct Run {
     pub stderr: String,
 }
 
+/// Those streams of a new process that were piped.
+struct Pipes {
+    stdin: Option<ChildStdin>,
+    stdout: Option<ChildStdout>,
+    stderr: Option<ChildStderr>,
+}
+
+impl Pipes {
+    fn take(child: &mut Child) -> Self {
+        Self {
+            stdin: child.stdin.take(),
+            stdout: child.stdout.take(),
+            stderr: child.stderr.take(),
+        }
+    }
+}
+
 /// A path or an argument. JSON has no string for those that are not Unicode.
 #[derive(Serialize, Deserialize)]
 enum Word {
@@ -137,9 +160,13 @@ impl Word {
 pub struct Job {
     program: Word,
     args: Vec<Word>,
-    /// The launcher's scratch folder if none is given.
+    env: Vec<(String, String)>,
+    /// Without one, the run gets an empty folder of its own.
     dir: Option<Word>,
     limits: Limits,
+    /// The exit status that does not end a dialogue as a failure.
+    success: i32,
+    stderr_copy: Option<Word>,
 }
 
 impl Job {
@@ -147,8 +174,11 @@ impl Job {
         Self {
             program: Word::new(program),
             args: Vec::new(),
+            env: Vec::new(),
             dir: None,
             limits,
+            success: 0,
+            stderr_copy: None,
         }
     }
 
@@ -157,11 +187,48 @@ impl Job {
         self
     }
 
+    pub fn env(mut self, name: &str, value: &str) -> Self {
+        self.env.push((name.into(), value.into()));
+        self
+    }
+
     pub fn dir(mut self, dir: &Path) -> Self {
         self.dir = Some(Word::new(dir));
         self
     }
+
+    pub fn success(mut self, status: i32) -> Self {
+        self.success = status;
+        self
+    }
+
+    /// Also writes stderr to a file, up to the output limit.
+    pub fn copy_stderr(mut self, file: &Path) -> Self {
+        self.stderr_copy = Some(Word::new(file));
+        self
+    }
+
+    /// The command, and the folder that was made for it in `scratch`, if it needs one.
+    fn command(&self, scratch: &Path) -> Result<(Command, Option<TempDir>)> {
+        let mut command = Command::new(self.program.as_path());
+        command.args(self.args.iter().map(Word::as_path));
+        command.envs(self.env.iter().cloned());
+        if let Some(dir) = &self.dir {
+            command.current_dir(dir.as_path());
+            return Ok((command, None));
+        }
+        let home = TempDir::with_prefix_in("judge-", scratch).context(NO_FOLDER)?;
+        command.current_dir(&home);
+        command.envs(["TMPDIR", "TMP"].map(|name| (name, home.path())));
+        Ok((command, Some(home)))
+    }
+
+    fn cannot_run(&self) -> String {
+        format!("cannot run {}", self.program.as_path().display())
+    }
 }
+
+const NO_FOLDER: &str = "cannot make a temporary folder";
 
 #[derive(Serialize, Deserialize)]
 enum Request {
@@ -170,7 +237,10 @@ enum Request {
         input: Option<Word>,
         output: Word,
     },
-    Dialogue([Job; 2]),
+    Dialogue {
+        jobs: [Job; 2],
+        transcript: Option<Word>,
+    },
 }
 
 type Response = Result<Vec<Run>, String>;
@@ -184,7 +254,7 @@ pub struct Launcher {
 
 impl Launcher {
     pub fn start() -> Result<Self> {
-        let scratch = TempDir::with_prefix("judge-").context("cannot make a temporary folder")?;
+        let scratch = TempDir::with_prefix("judge-").context(NO_FOLDER)?;
         let mut command = Command::new(std::env::current_exe()?);
         command.arg("launcher").arg(scratch.path());
         os::shield_from_ctrl_c(&mut command);
@@ -210,9 +280,19 @@ impl Launcher {
         Ok(run)
     }
 
-    /// Runs two programs, each reading what the other writes. The first to fail ends both.
-    pub fn converse(&mut self, jobs: [Job; 2]) -> Result<[Run; 2]> {
-        self.ask(&Request::Dialogue(jobs))
+    /// Runs a solution and an interactor, each reading what the other writes. The first to fail
+    /// ends both. Keeping a transcript makes each message take a little longer.
+    pub fn converse(&mut self, jobs: [Job; 2], transcript: Option<&Path>) -> Result<[Run; 2]> {
+        let transcript = transcript.map(Word::new);
+        self.ask(&Request::Dialogue { jobs, transcript })
+    }
+
+    /// Fails if the disk is full. A program that could not write is not to blame for what followed.
+    pub fn check_room(&self) -> Result<()> {
+        let probe = tempfile::tempfile_in(&self.scratch);
+        let written = probe.and_then(|mut file| file.write_all(&[1; 1 << 16]));
+        let folder = std::env::temp_dir();
+        written.with_context(|| format!("cannot keep the output in {}", folder.display()))
     }
 
     fn ask<const N: usize>(&mut self, request: &Request) -> Result<[Run; N]> {

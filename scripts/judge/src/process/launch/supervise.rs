@@ -1,19 +1,21 @@
 //! The launcher's side: starts the programs of a request and watches them until they end.
 
 use std::fs::{self, File};
-use std::io::{self, PipeReader, PipeWriter, Read};
+use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::path::Path;
-use std::process::{ChildStderr, Command, Stdio};
+use std::process::{ChildStderr, Stdio};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use tempfile::TempDir;
 
+use super::dialogue::Transcript;
 use super::{Ending, Job, Limits, Request, Response, Run, Usage, os, send};
 
 /// How often a running program is measured. Its end is noticed at once.
-const TICK: Duration = Duration::from_millis(10);
+pub const TICK: Duration = Duration::from_millis(10);
 const STDERR_KEPT: usize = 4096;
 
 enum Event {
@@ -63,15 +65,29 @@ struct Supervisor<'a> {
 impl Supervisor<'_> {
     fn answer(&mut self, request: &str) -> Result<Vec<Run>> {
         let request = serde_json::from_str(request)?;
-        let watched = self.start_all(&request).and_then(|mut programs| {
+        let transcript = match &request {
+            Request::Dialogue {
+                jobs: [solution, _],
+                transcript: Some(file),
+            } => Some(Transcript::create(file.as_path(), solution.limits.output)?),
+            _ => None,
+        };
+        let started = self.start_all(&request, transcript.as_ref());
+        let watched = started.and_then(|mut programs| {
             self.watch(&mut programs)?;
             Ok(programs)
         });
         os::kill_orphans();
-        Ok(watched?.into_iter().map(Program::into_run).collect())
+        let runs = watched?.into_iter().map(Program::into_run).collect();
+        transcript.into_iter().for_each(Transcript::finish);
+        Ok(runs)
     }
 
-    fn start_all(&self, request: &Request) -> Result<Vec<Program>> {
+    fn start_all(
+        &self,
+        request: &Request,
+        transcript: Option<&Transcript>,
+    ) -> Result<Vec<Program>> {
         match request {
             Request::Batch { job, input, output } => {
                 let stdin = match input.as_ref().map(|input| input.as_path()) {
@@ -89,9 +105,16 @@ impl Supervisor<'_> {
                     Streams::Output(output),
                 )?])
             }
-            Request::Dialogue([first, second]) => {
-                let (from_first, to_second) = io::pipe()?;
-                let (from_second, to_first) = io::pipe()?;
+            Request::Dialogue {
+                jobs: [first, second],
+                ..
+            } => {
+                let pipe = |speaker| match transcript {
+                    Some(transcript) => transcript.pipe(speaker),
+                    None => io::pipe(),
+                };
+                let (from_first, to_second) = pipe("solution")?;
+                let (from_second, to_first) = pipe("judge")?;
                 let start = |job, reader: PipeReader, writer: PipeWriter| {
                     let (stdin, stdout) = (reader.try_clone()?.into(), writer.try_clone()?.into());
                     self.start(job, stdin, stdout, Streams::Pipes(reader, writer))
@@ -105,25 +128,27 @@ impl Supervisor<'_> {
     }
 
     fn start(&self, job: &Job, stdin: Stdio, stdout: Stdio, streams: Streams) -> Result<Program> {
-        let mut command = Command::new(job.program.as_path());
-        command
-            .args(job.args.iter().map(|arg| arg.as_path()))
-            .current_dir(job.dir.as_ref().map_or(self.scratch, |dir| dir.as_path()))
-            .stdin(stdin)
-            .stdout(stdout)
-            .stderr(Stdio::piped());
-        let (process, stderr) = os::Process::start(command, &job.limits)
-            .with_context(|| format!("cannot run {}", job.program.as_path().display()))?;
+        let (mut command, home) = job.command(self.scratch)?;
+        command.stdin(stdin).stdout(stdout).stderr(Stdio::piped());
+        os::shield_from_ctrl_c(&mut command);
+        let copy = job.stderr_copy.as_ref();
+        let copy = copy.map(|file| super::create_anew(file.as_path()));
+        let (copy, room) = (copy.transpose()?, job.limits.output);
+        let (process, pipes) =
+            os::Process::start(command, &job.limits).with_context(|| job.cannot_run())?;
+        let stderr = pipes.stderr.expect("stderr is piped");
         let (tail_sender, stderr_tail) = mpsc::channel();
         let (wait_for_end, events) = (process.waiter()?, self.sender.clone());
         thread::spawn(move || {
-            let _ = tail_sender.send(read_tail(stderr));
+            let _ = tail_sender.send(read_tail(stderr, copy, room));
             wait_for_end();
             events.send(Event::ProgramEnded)
         });
         Ok(Program {
             process,
+            _home: home,
             limits: job.limits,
+            success: Ending::Exited(job.success),
             queued: Duration::ZERO,
             streams: Some(streams),
             stderr_tail,
@@ -143,7 +168,9 @@ impl Supervisor<'_> {
                 .filter(|program| program.ending.is_none())
             {
                 program.poll(failed || self.judge_gone)?;
-                failed |= program.ending.is_some_and(|ending| !ending.is_success());
+                failed |= program
+                    .ending
+                    .is_some_and(|ending| ending != program.success);
             }
         }
         Ok(())
@@ -159,7 +186,10 @@ enum Streams {
 
 struct Program {
     process: os::Process,
+    /// Removed after the process is gone.
+    _home: Option<TempDir>,
     limits: Limits,
+    success: Ending,
     /// Time spent waiting for a free core, which is the machine's fault and not the program's.
     queued: Duration,
     streams: Option<Streams>,
@@ -202,7 +232,7 @@ impl Program {
         self.usage.memory = self.usage.memory.max(memory);
         let exceeded = self.usage.exceeds(&self.limits).map(Ending::Exceeded);
         self.ending = exceeded.or(stopped).or(Some(own_ending));
-        if self.ending.is_some_and(Ending::is_success)
+        if self.ending == Some(self.success)
             && let Some(Streams::Pipes(mut reader, writer)) = self.streams.take()
         {
             // The other side sees the end of its input, and may still write without harm.
@@ -223,9 +253,13 @@ impl Program {
     }
 }
 
-fn read_tail(mut stderr: ChildStderr) -> String {
+fn read_tail(mut stderr: ChildStderr, mut copy: Option<File>, mut room: u64) -> String {
     let (mut tail, mut chunk) = (Vec::new(), [0; 4 * STDERR_KEPT]);
     while let Ok(length @ 1..) = stderr.read(&mut chunk) {
+        if let Some(file) = copy.as_mut().filter(|_| room > 0) {
+            let _ = file.write_all(&chunk[..length]);
+            room = room.saturating_sub(length as u64);
+        }
         tail.extend_from_slice(&chunk[..length]);
         tail.drain(..tail.len().saturating_sub(STDERR_KEPT));
     }

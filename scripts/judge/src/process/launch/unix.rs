@@ -2,16 +2,17 @@
 
 use std::io;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{ChildStderr, Command, ExitStatus};
+use std::process::{Command, ExitStatus};
 use std::time::{Duration, Instant};
 
 #[cfg(target_os = "linux")]
 use super::linux as system;
 #[cfg(not(target_os = "linux"))]
 use super::macos as system;
-use super::{Ending, Limits};
+use super::{Ending, Limits, Pipes};
 pub use system::{adopt_orphans, kill_orphans};
 
+/// Gives the process a group of its own, which also lets us kill all that it starts.
 pub fn shield_from_ctrl_c(command: &mut Command) {
     command.process_group(0);
 }
@@ -21,7 +22,7 @@ pub fn describe(signal: i32) -> String {
     ExitStatus::from_raw(signal).to_string().replace(':', "")
 }
 
-/// The leader of a process group. Dropping it kills the group.
+/// Dropping it kills the process, and its group if it leads one.
 pub struct Process {
     pub started: Instant,
     pid: libc::pid_t,
@@ -29,7 +30,7 @@ pub struct Process {
 }
 
 impl Process {
-    pub fn start(mut command: Command, limits: &Limits) -> io::Result<(Self, ChildStderr)> {
+    pub(super) fn start(mut command: Command, limits: &Limits) -> io::Result<(Self, Pipes)> {
         let limits = *limits;
         let restrict = move || {
             // One byte or second more than allowed, so that the excess shows in the usage.
@@ -39,6 +40,9 @@ impl Process {
             #[cfg(target_os = "linux")]
             {
                 set_limit(libc::RLIMIT_STACK, limits.stack)?;
+                if limits.committed {
+                    set_limit(libc::RLIMIT_DATA, limits.memory)?;
+                }
                 system::die_with_parent();
             }
             Ok(())
@@ -47,13 +51,13 @@ impl Process {
         unsafe { command.pre_exec(restrict) };
         // The program may be well under way before a busy machine lets `spawn` return.
         let started = Instant::now();
-        let mut child = command.process_group(0).spawn()?;
+        let mut child = command.spawn()?;
         let process = Self {
             started,
             pid: child.id() as libc::pid_t,
             reaped: false,
         };
-        Ok((process, child.stderr.take().expect("stderr is piped")))
+        Ok((process, Pipes::take(&mut child)))
     }
 
     /// A function for another thread, which returns when the process has ended.

@@ -1,13 +1,16 @@
 //! Processes on Windows.
 
 use std::io;
-use std::os::windows::io::{AsHandle, AsRawHandle, HandleOrNull, OwnedHandle};
+use std::os::windows::io::{AsHandle, AsRawHandle, HandleOrInvalid, HandleOrNull, OwnedHandle};
 use std::os::windows::process::CommandExt;
-use std::process::{Child, ChildStderr, Command};
+use std::process::{Child, Command};
 use std::ptr::null;
 use std::time::{Duration, Instant};
 
 use windows_sys::Win32::Foundation::FILETIME;
+use windows_sys::Win32::System::Diagnostics::ToolHelp::{
+    CreateToolhelp32Snapshot, TH32CS_SNAPTHREAD, THREADENTRY32, Thread32First, Thread32Next,
+};
 use windows_sys::Win32::System::JobObjects::{
     AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION,
     JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE, JOBOBJECT_EXTENDED_LIMIT_INFORMATION,
@@ -15,10 +18,11 @@ use windows_sys::Win32::System::JobObjects::{
 };
 use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
 use windows_sys::Win32::System::Threading::{
-    CREATE_NEW_PROCESS_GROUP, GetProcessTimes, INFINITE, WaitForSingleObject,
+    CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED, GetProcessTimes, INFINITE, OpenThread,
+    ResumeThread, THREAD_SUSPEND_RESUME, WaitForSingleObject,
 };
 
-use super::{Ending, Limits};
+use super::{Ending, Limits, Pipes};
 
 pub fn shield_from_ctrl_c(command: &mut Command) {
     command.creation_flags(CREATE_NEW_PROCESS_GROUP);
@@ -38,33 +42,27 @@ pub struct Process {
     pub started: Instant,
     child: Child,
     job: OwnedHandle,
+    counts_committed: bool,
 }
 
 impl Process {
-    pub fn start(mut command: Command, _limits: &Limits) -> io::Result<(Self, ChildStderr)> {
+    pub(super) fn start(mut command: Command, limits: &Limits) -> io::Result<(Self, Pipes)> {
         let job = new_job()?;
-        let mut child = command.spawn()?;
-        // Not earlier: `spawn` waits for a virus scanner to read a new executable.
-        let started = Instant::now();
+        // A process that ran before it joined the job could start others outside it.
+        let mut child = command.creation_flags(CREATE_SUSPENDED).spawn()?;
         // SAFETY: both handles are open.
         let joined =
             check(unsafe { AssignProcessToJobObject(job.as_raw_handle(), child.as_raw_handle()) });
-        // A process that has already ended cannot join, and need not.
-        if let Err(error) = joined
-            && child.try_wait()?.is_none()
-        {
-            child.kill()?;
-            return Err(error);
-        }
-        let stderr = child.stderr.take().expect("stderr is piped");
-        Ok((
-            Self {
-                started,
-                child,
-                job,
-            },
-            stderr,
-        ))
+        let resumed = joined.and_then(|()| resume(&child));
+        let started = resumed.inspect_err(|_| drop(child.kill()))?;
+        let pipes = Pipes::take(&mut child);
+        let process = Self {
+            started,
+            child,
+            job,
+            counts_committed: limits.committed,
+        };
+        Ok((process, pipes))
     }
 
     /// A function for another thread, which returns when the process has ended.
@@ -80,13 +78,16 @@ impl Process {
         Ok(self.child.try_wait()?.is_some())
     }
 
-    /// The peak of resident bytes.
+    /// The peak of resident bytes, or of committed ones if those count.
     pub fn memory(&self) -> u64 {
         let mut counters = PROCESS_MEMORY_COUNTERS::default();
         let size = size_of_val(&counters) as u32;
         // SAFETY: the handle is open, and the pointer is to a live record of that size.
         unsafe { K32GetProcessMemoryInfo(self.child.as_raw_handle(), &mut counters, size) };
-        counters.PeakWorkingSetSize as u64
+        match self.counts_committed {
+            true => counters.PeakPagefileUsage as u64,
+            false => counters.PeakWorkingSetSize as u64,
+        }
     }
 
     pub fn time_queued(&self) -> Duration {
@@ -109,6 +110,37 @@ impl Process {
             duration(kernel) + duration(user),
             self.memory(),
         ))
+    }
+}
+
+/// Lets a suspended process run, and gives the time when it began. std does not give out the
+/// handle of its one thread, so that is looked up.
+fn resume(child: &Child) -> io::Result<Instant> {
+    // SAFETY: the result is the invalid value or a handle that is ours.
+    let threads =
+        unsafe { HandleOrInvalid::from_raw_handle(CreateToolhelp32Snapshot(TH32CS_SNAPTHREAD, 0)) };
+    let threads = OwnedHandle::try_from(threads).map_err(|_| io::Error::last_os_error())?;
+    let mut entry = THREADENTRY32 {
+        dwSize: size_of::<THREADENTRY32>() as u32,
+        ..Default::default()
+    };
+    // SAFETY: the handle is open, and the pointer is to a live record of the size that it states.
+    unsafe {
+        check(Thread32First(threads.as_raw_handle(), &mut entry))?;
+        while entry.th32OwnerProcessID != child.id() {
+            check(Thread32Next(threads.as_raw_handle(), &mut entry))?;
+        }
+    }
+    // SAFETY: the result is null or a handle that is ours.
+    let thread = unsafe {
+        HandleOrNull::from_raw_handle(OpenThread(THREAD_SUSPEND_RESUME, 0, entry.th32ThreadID))
+    };
+    let thread = OwnedHandle::try_from(thread).map_err(|_| io::Error::last_os_error())?;
+    let started = Instant::now();
+    // SAFETY: the handle is open.
+    match unsafe { ResumeThread(thread.as_raw_handle()) } {
+        u32::MAX => Err(io::Error::last_os_error()),
+        _ => Ok(started),
     }
 }
 
