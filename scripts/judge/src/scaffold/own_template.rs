@@ -28,6 +28,10 @@ impl OwnTemplate {
             !resolve(&root.join("crates"))?.starts_with(&folder),
             "it holds the problems themselves; give the template a folder of its own"
         );
+        ensure!(
+            !folder.join("main.rs").exists() || folder.join("src/main.rs").exists(),
+            "move its main.rs to src/main.rs"
+        );
         Ok(Self { folder })
     }
 
@@ -54,7 +58,7 @@ impl OwnTemplate {
         Ok(files)
     }
 
-    /// Adds the template's dependencies, features and lints to the manifest of a crate in `home`.
+    /// Adds the template's dependencies, features, lints and judge settings to a crate in `home`.
     pub fn extend_manifest(&self, manifest: &mut DocumentMut, home: &Path) -> Result<()> {
         let path = self.folder.join("Cargo.toml");
         if !path.exists() {
@@ -80,6 +84,14 @@ impl OwnTemplate {
                     merged[name] = item.clone();
                 }
             }
+        }
+        let settings = ["package", "metadata", "judge"]
+            .iter()
+            .try_fold(own.as_item(), |item, key| item.get(key))
+            .and_then(Item::as_table_like);
+        for (key, item) in settings.into_iter().flat_map(TableLike::iter) {
+            // What is known of the problem itself comes first.
+            manifest["package"]["metadata"]["judge"][key].or_insert(item.clone());
         }
         Ok(())
     }

@@ -57,6 +57,7 @@ fn a_problem_starts_from_the_users_template() {
         (
             "Cargo.toml",
             "\u{feff}[package]\r\nname = 'template'\r\n\
+             metadata.judge = { judge = 'uva', output-limit = 7 }\r\n\
              [dependencies.near]\r\npath = '../../crates/near'\r\n\
              [target.'cfg(all())'.dependencies]\r\n\
              other = { package = 'far', path = '../../crates/far' }\r\n",
@@ -70,7 +71,10 @@ fn a_problem_starts_from_the_users_template() {
     assert_eq!(fixture.read("crates/p/src/main.rs"), solution);
     assert_eq!(fixture.names("crates/p"), ["Cargo.toml", "examples", "src"]);
     assert_eq!(fixture.names("crates/p/examples"), ["p-generator.rs"]);
-    assert_has(&fixture.read("crates/p/Cargo.toml"), &["\"../near\""]);
+    assert_has(
+        &fixture.read("crates/p/Cargo.toml"),
+        &["\"../near\"", "judge = \"other\"", "output-limit = 7"],
+    );
     let mut run = fixture.command(env!("CARGO"), "run --quiet --package p");
     assert_eq!(run.passes().stdout, "4\n");
 
