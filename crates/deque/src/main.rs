@@ -5,22 +5,17 @@
 //! the best move. O(N).
 
 use algorithms::take_ends::{Game, MAX_ROW};
-use proconio::input;
+use judge_io::{fail, input, println};
 
 fn main() {
-    let mut stdin = judge_io::stdin();
-    input! { from &mut stdin, n: usize }
+    input! { n: usize }
     if n > MAX_ROW {
-        stdin.reject(&format!("a length up to {MAX_ROW}"));
+        fail(format!("the row is longer than {MAX_ROW}"));
     }
-    // One at a time: `a: [i64; n]` would reserve memory for values that may never come.
-    let row = (0..n).map(|_| {
-        input! { from &mut stdin, a: i64 }
-        a
-    });
+    input! { row: [i64; n] }
     let scores = Game::default()
         .play(row)
-        .unwrap_or_else(|error| judge_io::fail(error));
-    judge_io::stdout().line(scores.first - scores.second);
-    stdin.finish();
+        .unwrap_or_else(|error| fail(error));
+    println!("{}", scores.first - scores.second);
+    judge_io::stdin().finish();
 }

@@ -11,7 +11,7 @@ const REFUSALS: &[[&str; 4]] = &[
     ["cards", "2 1 3\n200000001", "3\n", r#"error: line 2: expected a value in 0..=200000000, found "200000001""#],
     ["cards", "2 1 3\n2 -9223372036854775807 -1", "3\n", OVERFLOW],
     ["cards", "2 1 3\n100000000 1", "3\n", "error: line 2: expected i64, found the end of the input"],
-    ["deque", "200000001 1", "", r#"error: line 1: expected a length up to 200000000, found "200000001""#],
+    ["deque", "200000001 1", "", "error: the row is longer than 200000000"],
     ["deque", "2 9223372036854775807 -1", "", OVERFLOW],
     ["deque", "2\n1 x", "", r#"error: line 2: expected i64, found "x""#],
     ["deque", "2\n1 5\n9", "4\n", r#"warning: line 3: expected no more input, found "9""#],
