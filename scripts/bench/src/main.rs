@@ -1,33 +1,24 @@
 //! The project's benchmark: `cargo run --release -p judge-bench`.
 
+mod builds;
 mod chart;
 mod integers;
 mod measure;
 mod methods;
 mod report;
+mod shapes;
 mod suite;
 mod text;
+mod tool;
 mod unchecked;
 mod writing;
 
 use anyhow::{ensure, Result};
 use clap::Parser;
-use std::{fs, path::Path};
+use std::fs;
 use suite::Suite;
 
-/// The path through judge-io that this build takes, unless it is the default one.
-const OTHER_PATH: Option<&str> = if cfg!(feature = "force-portable") {
-    Some("portable")
-} else if cfg!(feature = "simd") {
-    None
-} else {
-    Some("plain")
-};
-
-/// Times judge-io and the algorithms beside their alternatives, and checks that the outputs agree.
-///
-/// Built with `--features force-portable` or `--no-default-features`, it times that path of
-/// judge-io beside std.
+/// Times judge-io, the algorithms and the tool beside their alternatives.
 #[derive(Parser)]
 struct Options {
     /// Run only the rows whose "table/row" name contains this text
@@ -41,10 +32,8 @@ struct Options {
 }
 
 fn suites() -> Vec<Suite> {
-    if let Some(path) = OTHER_PATH {
-        return vec![integers::beside_std(path)];
-    }
-    let mut suites = vec![integers::suite()];
+    let mut suites = vec![integers::suite(), integers::instruction_sets()];
+    suites.extend(shapes::suites());
     suites.extend(text::suites());
     suites.extend(writing::suites());
     suites.extend(methods::suites());
@@ -79,25 +68,29 @@ fn main() -> Result<()> {
             }
         }
     }
-    ensure!(!tables.is_empty(), "no row's name contains {filter:?}");
-
-    let hardware = report::hardware();
-    for table in &tables {
-        println!("\n{}\n{}", table.suite.table, table.markdown());
+    let mut parts: Vec<_> = tables
+        .iter()
+        .map(|table| (table.suite.table, table.markdown()))
+        .collect();
+    if "tool".contains(&filter) {
+        parts.push(("tool", tool::times()?));
     }
-    println!("{hardware}");
+    if "sizes".contains(&filter) {
+        parts.push(("sizes", tool::sizes()?));
+    }
+    ensure!(!parts.is_empty(), "no row's name contains {filter:?}");
+    let hardware = report::hardware();
+    parts.push(("hardware", format!("{hardware}\n")));
+
+    let docs = builds::root().join("docs");
+    let mut page = fs::read_to_string(docs.join("performance.md"))?;
+    for (name, text) in &parts {
+        println!("{name}\n{text}");
+        report::replace_marked(&mut page, name, text)?;
+    }
     if options.write {
-        let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs");
-        let path = docs.join("performance.md");
-        let mut page = fs::read_to_string(&path)?;
-        for table in &tables {
-            report::replace_marked(&mut page, table.suite.table, &table.markdown())?;
-        }
-        if OTHER_PATH.is_none() {
-            report::replace_marked(&mut page, "hardware", &format!("{hardware}\n"))?;
-            fs::write(docs.join("speed.svg"), chart::svg(&tables, &hardware))?;
-        }
-        fs::write(path, page)?;
+        fs::write(docs.join("performance.md"), page)?;
+        fs::write(docs.join("speed.svg"), chart::svg(&tables, &hardware))?;
     }
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! Times each contender in a fresh process, so that it touches its memory first, as on a judge.
 
+use crate::builds;
 use crate::suite::{Contender, Row, Suite};
 use anyhow::{ensure, Result};
 use std::fs::{self, File};
@@ -25,12 +26,21 @@ pub fn row(suite_index: usize, suite: &Suite, row: &Row) -> Result<Timing> {
     let text = (row.input)(&mut fastrand::Rng::with_seed(SEED));
     fs::write(&input, &text)?;
 
+    let programs = suite
+        .contenders
+        .iter()
+        .map(|contender| match contender.flags {
+            [] => Ok(std::env::current_exe()?),
+            flags => builds::release("judge-bench", "judge-bench", flags),
+        });
+    let programs = programs.collect::<Result<Vec<_>>>()?;
     let mut seconds = vec![f64::INFINITY; suite.contenders.len()];
     let mut agreed = None;
     let (start, mut rounds) = (Instant::now(), 0);
     while rounds < LEAST_ROUNDS || start.elapsed() < LEAST_TIME {
         for (column, contender) in suite.contenders.iter().enumerate() {
-            seconds[column] = seconds[column].min(run([suite_index, column], &input, &output)?);
+            let time = run(&programs[column], [suite_index, column], &input, &output)?;
+            seconds[column] = seconds[column].min(time);
             if contender.answers {
                 let answer = fs::read(&output)?;
                 let (first, expected) =
@@ -52,8 +62,8 @@ pub fn row(suite_index: usize, suite: &Suite, row: &Row) -> Result<Timing> {
     })
 }
 
-fn run(contender: [usize; 2], input: &Path, output: &Path) -> Result<f64> {
-    let ended = Command::new(std::env::current_exe()?)
+fn run(program: &Path, contender: [usize; 2], input: &Path, output: &Path) -> Result<f64> {
+    let ended = Command::new(program)
         .arg("--contender")
         .args(contender.map(|index| index.to_string()))
         .stdin(File::open(input)?)

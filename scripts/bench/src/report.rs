@@ -45,7 +45,7 @@ impl Table<'_> {
 }
 
 /// To three significant digits, or all that come before the point.
-fn rounded(value: f64) -> String {
+pub fn rounded(value: f64) -> String {
     format!("{value:.*}", (2.0 - value.log10().floor()) as usize)
 }
 

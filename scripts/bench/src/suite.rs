@@ -17,6 +17,8 @@ pub struct Contender {
     pub name: &'static str,
     /// Whether its output is the task's answer.
     pub answers: bool,
+    /// Cargo flags for another build of this benchmark, which then runs the contender.
+    pub flags: &'static [&'static str],
     /// Works from stdin to stdout, and gives the time taken.
     pub run: Box<dyn Fn() -> Duration>,
 }
@@ -36,10 +38,15 @@ impl Contender {
             let prepared = prepare();
             let start = Instant::now();
             program(&prepared);
+            judge_io::stdout().flush();
             start.elapsed()
         });
-        let answers = true;
-        Contender { name, answers, run }
+        Contender {
+            name,
+            answers: true,
+            flags: &[],
+            run,
+        }
     }
 }
 
