@@ -6,12 +6,13 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
+use crate::judging::habits;
 use crate::project::output;
 use crate::project::sites::Sites;
 use crate::project::workspace::{Problem, Workspace};
 use crate::submission::{self, CAVEAT, Options, Request};
 use crate::ui::clipboard;
-use crate::ui::terminal::{report_error, status};
+use crate::ui::terminal::{report_error, status, warn};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -59,6 +60,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
         outcome => outcome?,
     };
     eprintln!("{}\n{CAVEAT}", submission.summary);
+    let debug_prints = habits::debug_macros(&workspace, &problem, &submission.sources);
+    debug_prints.into_iter().for_each(warn);
 
     let text = submission.into_text();
     if let Some(file) = &args.output {

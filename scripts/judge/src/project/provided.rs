@@ -3,6 +3,7 @@
 //! Only rustc can tell the crate `num` from a module of that name, so its errors decide.
 
 use std::fs;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use cargo_metadata::DependencyKind;
@@ -89,17 +90,24 @@ pub fn add(problem: &Problem, judge: &Site, names: &[&str]) -> Result<bool> {
     Ok(added)
 }
 
-/// The manifest of a workspace with one empty library, `lib.rs`, that pins these crates.
-pub fn package_with<'a>(
-    crates: impl IntoIterator<Item = (&'a String, &'a ProvidedCrate)>,
-) -> DocumentMut {
+/// Writes a workspace of one empty library that pins these crates, and gives its manifest's path.
+pub fn write_package<'a>(
+    folder: &Path,
+    judge: &Site,
+    names: impl Iterator<Item = &'a String>,
+    edit: impl FnOnce(&mut DocumentMut),
+) -> Result<PathBuf> {
     let start = "[workspace]\n[package]\nname = 'provided'\nversion = '0.0.0'\nedition = '2018'\n\
         [lib]\npath = 'lib.rs'\n[dependencies]\n";
-    let mut manifest: DocumentMut = start.parse().expect("it is valid");
-    for (name, provided) in crates {
-        manifest["dependencies"][name] = dependency(provided, "=");
+    let mut manifest: DocumentMut = start.parse()?;
+    for name in names {
+        manifest["dependencies"][name] = dependency(&judge.crates[name], "=");
     }
-    manifest
+    edit(&mut manifest);
+    let path = folder.join("Cargo.toml");
+    fs::write(&path, manifest.to_string())?;
+    fs::write(folder.join("lib.rs"), "")?;
+    Ok(path)
 }
 
 /// The crate as a value of `[dependencies]`. The operator `=` pins its version.

@@ -11,7 +11,7 @@ use judge_cpp_export::{Build, Goal, check_target, export};
 
 use super::cache::Slot;
 use super::compiler::{Rustc, command, configured};
-use super::source::Source;
+use super::source::{Source, files_in};
 use super::{Built, Executable, Request, marked, rust};
 use crate::project::shell::output;
 
@@ -22,7 +22,7 @@ pub(super) fn build(request: &Request, slot: &Slot) -> Result<Built> {
     let rustc = Rustc::find(request.workspace, judge, options.strict)?;
     check_target(command(&rustc.path))?;
     let (gxx, version) = find_gxx(request)?;
-    let text = exported(request, &rustc)?;
+    let (text, sources) = exported(request, &rustc)?;
 
     let source = slot.folder.join("main.cpp");
     let path = source.with_extension("");
@@ -43,13 +43,14 @@ pub(super) fn build(request: &Request, slot: &Slot) -> Result<Built> {
             path,
             built_with: built_with.clone(),
         }],
+        sources,
         built_with,
         notes: Vec::new(),
     })
 }
 
-/// The C++ file, within the source limit.
-fn exported(request: &Request, rustc: &Rustc) -> Result<String> {
+/// The C++ file, within the source limit, and the files that it was made from.
+fn exported(request: &Request, rustc: &Rustc) -> Result<(String, Vec<PathBuf>)> {
     let Request { problem, judge, .. } = request;
     let binary = problem.binary()?;
     let editions = [binary.edition];
@@ -90,7 +91,7 @@ fn exported(request: &Request, rustc: &Rustc) -> Result<String> {
         let advice = format!("These are bytes of machine code; {advice}.");
         bail!(request.too_large(&text, largest, &advice));
     }
-    Ok(marked(&text))
+    Ok((marked(&text), files_in(&file)))
 }
 
 /// A g++ for x86-64 Linux, and its version. Any will do, as the file holds no C++ to speak of.

@@ -16,7 +16,7 @@ use anyhow::{Result, bail};
 use itertools::Itertools;
 use judge_bundler::{Refusal, pasted_size};
 
-use self::cache::Slot;
+pub use self::cache::Slot;
 pub use self::compiler::Rustc;
 use crate::project::output::SUBMISSION_MARK;
 use crate::project::settings::MEGABYTE;
@@ -63,6 +63,8 @@ pub struct Submission {
     pub summary: String,
     /// The file as the judge builds it, in each way that it might.
     pub executables: Vec<Executable>,
+    /// The files that it was made from.
+    pub sources: Vec<PathBuf>,
     /// Keeps another run from replacing the executables.
     _slot: Slot,
 }
@@ -76,6 +78,7 @@ pub struct Executable {
 struct Built {
     text: String,
     executables: Vec<Executable>,
+    sources: Vec<PathBuf>,
     built_with: String,
     notes: Vec<String>,
 }
@@ -125,6 +128,7 @@ pub fn make(request: &Request) -> Result<Submission> {
         text: built.text,
         summary: [checked].into_iter().chain(built.notes).join("\n"),
         executables: built.executables,
+        sources: built.sources,
         _slot: slot,
     })
 }

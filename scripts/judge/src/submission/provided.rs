@@ -17,7 +17,7 @@ use toml_edit::value;
 
 use super::cache::{self, Slot};
 use super::compiler::{Rustc, command};
-use crate::project::provided::package_with;
+use crate::project::provided::write_package;
 use crate::project::shell::output;
 use crate::project::sites::Site;
 use crate::project::workspace::{Workspace, cargo};
@@ -76,13 +76,12 @@ pub fn arguments(
 fn resolve(judge: &Site, rustc: &Rustc, folder: &Path) -> Result<()> {
     // The cargo of such a compiler would have to clone the registry's whole index.
     let needs_copies = rustc.version.minor < 70;
-    let mut manifest = package_with(&judge.crates);
-    manifest["package"]["rust-version"] = value(format!("1.{}", rustc.version.minor));
-    if !needs_copies {
-        manifest["workspace"]["resolver"] = value("2");
-    }
-    fs::write(folder.join("Cargo.toml"), manifest.to_string())?;
-    fs::write(folder.join("lib.rs"), "")?;
+    write_package(folder, judge, judge.crates.keys(), |manifest| {
+        manifest["package"]["rust-version"] = value(format!("1.{}", rustc.version.minor));
+        if !needs_copies {
+            manifest["workspace"]["resolver"] = value("2");
+        }
+    })?;
     fs::create_dir_all(folder.join(".cargo"))?;
     let config = folder.join(".cargo/config.toml");
     fs::write(&config, "")?;

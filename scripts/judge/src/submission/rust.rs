@@ -14,7 +14,7 @@ use judge_bundler::File;
 use super::cache::Slot;
 use super::compiler::{Rustc, command};
 use super::errors::CompileErrors;
-use super::source::Source;
+use super::source::{Source, files_in};
 use super::{Built, Executable, Request, marked, provided};
 use crate::process::build::stack_argument;
 use crate::project;
@@ -76,6 +76,7 @@ pub(super) fn build(request: &Request, slot: &Slot) -> Result<Built> {
         return Ok(Built {
             text: marked(&file.text),
             executables: executables.collect(),
+            sources: files_in(&file),
             built_with: built_with(&rustc, &editions),
             notes,
         });

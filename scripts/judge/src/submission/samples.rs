@@ -12,8 +12,7 @@ use crate::judging::{self, Case, Judge, Verdict};
 /// The number of samples, if every executable passes them all.
 pub fn check(request: &Request, executables: &[Executable]) -> Result<usize> {
     let problem = request.problem;
-    let mut runner = Judge::new(request.workspace, problem, request.judge)?;
-    runner.limits.stack = request.stack();
+    let runner = Judge::new(request.workspace, problem, request.judge)?;
     let cases = judging::cases(&problem.samples);
     let mut cases = cases.context("the check needs samples (`--no-samples` only compiles)")?;
     let scratch = tempfile::tempdir()?;

@@ -11,6 +11,7 @@ use judge_bundler::{Bundle, File, Layout, Solution, Target, Toolchain, Version};
 
 use super::compiler::{command, installed_rustc};
 use super::{Request, cache};
+use crate::process::build;
 
 /// The workspace with its dependencies resolved, and what to bundle it for.
 pub struct Source<'a> {
@@ -114,6 +115,16 @@ impl<'a> Source<'a> {
     }
 }
 
+/// The source files that went into `file`.
+pub fn files_in(file: &File) -> Vec<PathBuf> {
+    let origins = (1..=file.text.lines().count()).filter_map(|line| file.origin(line));
+    origins
+        .map(|origin| &origin.file)
+        .unique()
+        .cloned()
+        .collect()
+}
+
 impl Request<'_> {
     fn keeps(&self, feature: &str) -> bool {
         self.options.with.iter().any(|kept| is_same(kept, feature))
@@ -132,15 +143,7 @@ impl Toolchain for Request<'_> {
     }
 
     fn build(&self) -> Result<Vec<Message>> {
-        let mut check = crate::project::workspace::cargo();
-        check.args([
-            "check",
-            "--message-format=json",
-            "-p",
-            &self.problem.package.name,
-        ]);
-        let messages = crate::project::shell::output(&mut check)?;
-        Ok(Message::parse_stream(messages.as_bytes()).try_collect()?)
+        build::messages(self.workspace, self.problem)
     }
 
     fn cache(&self) -> Result<PathBuf> {

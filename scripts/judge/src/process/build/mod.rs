@@ -149,7 +149,6 @@ pub fn example(
 }
 
 /// What cargo says when it builds the solution with its judge's flags.
-#[allow(dead_code)]
 pub fn messages(workspace: &Workspace, problem: &Problem) -> Result<Vec<Message>> {
     let unit = solution_unit(&Sites::load(&workspace.metadata)?, problem, Checks::Off)?;
     let output = Cargo::with(workspace, |cargo| cargo.run(&[&unit]))?;
@@ -158,7 +157,6 @@ pub fn messages(workspace: &Workspace, problem: &Problem) -> Result<Vec<Message>
 
 /// Builds a package as solutions for this judge are built, so that they find its dependencies
 /// ready.
-#[allow(dead_code)]
 pub fn warm(workspace: &Workspace, manifest: &Path, site: &Site) -> Result<()> {
     let built = side_by_side(workspace, |cargo, checks| {
         shell::output(&mut cargo.command("build", manifest, &Flags::of(site, checks)))
