@@ -84,20 +84,3 @@ pub(crate) fn join_digits(digits: u64) -> Option<u64> {
     let fours = twos.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_FFFF_0000_FFFF;
     Some(fours.wrapping_mul(10_000 << 32 | 1) >> 32).filter(|_| above_nine == 0)
 }
-
-/// The value of the first `length` bytes, if they are 1 to 19 digits. `text` has eight bytes or
-/// more.
-#[inline(always)]
-pub(crate) fn unsigned(text: &[u8], length: usize) -> Option<u64> {
-    if length == 0 || length > 19 {
-        return None;
-    }
-    // The first group is the short one. The shift puts zeros before it.
-    let mut done = (length - 1) % 8 + 1;
-    let mut value = join_digits((load(text) ^ ZEROS) << (64 - 8 * done))?;
-    while done < length {
-        value = value * 100_000_000 + join_digits(load(&text[done..]) ^ ZEROS)?;
-        done += 8;
-    }
-    Some(value)
-}

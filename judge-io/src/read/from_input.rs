@@ -1,10 +1,13 @@
 //! The types that a reader can read.
 
+use super::buffer::Buffer;
 use super::error::Error;
 use super::reader::Reader;
-use crate::bytes::{position, unsigned};
+use super::short_decimal;
 use std::convert::TryFrom;
 use std::io::Read;
+use std::ops::Range;
+use std::str::FromStr;
 
 /// A type that [`Reader::read`] can read.
 ///
@@ -79,47 +82,36 @@ impl FromInput for Usize1 {
     }
 }
 
-/// A token such as `-12.50` as its digits and their scale: `(1250, 100)`. `text` goes on after it.
-#[inline(always)]
-fn decimal(text: &[u8], length: usize) -> Option<(u64, u64)> {
-    let point = position(&text[..16], |byte| byte == b'.');
-    if point >= length {
-        return Some((unsigned(text, length)?, 1));
-    }
-    if length > 17 || text[point] != b'.' {
-        return None;
-    }
-    let places = length - point - 1;
-    let scale = 10_u64.pow(places as u32);
-    let fraction = unsigned(&text[point + 1..], places)?;
-    Some((unsigned(text, point)? * scale + fraction, scale))
-}
-
-macro_rules! floats {
-    ($($float:ident)*) => {$(
-        /// Overflow, `inf` and `NaN` are errors. [`Reader::parse`] takes them.
-        impl FromInput for $float {
-            #[inline]
-            fn from_input<R: Read>(input: &mut Reader<R>) -> Result<Self, Error> {
-                let span = input.tokens.token()?;
-                let text = &input.tokens.bytes[span.start..];
-                let sign = (text[0] == b'-') as usize;
-                match decimal(&text[sign..], span.len().saturating_sub(sign)) {
-                    // Both are exact as floats, so the division rounds once, and correctly.
-                    Some((digits, scale)) if (digits | scale) >> Self::MANTISSA_DIGITS == 0 => {
-                        Ok(digits as Self / scale as Self * [1.0, -1.0][sign])
-                    }
-                    _ => match input.tokens.parsed::<Self>(span)? {
-                        value if value.is_finite() => Ok(value),
-                        _ => Err(input.unexpected(concat!("a finite ", stringify!($float)))),
-                    },
-                }
-            }
+/// Overflow, `inf` and `NaN` are errors. [`Reader::parse`] takes them.
+impl FromInput for f64 {
+    #[inline(always)]
+    fn from_input<R: Read>(input: &mut Reader<R>) -> Result<Self, Error> {
+        let span = input.tokens.token()?;
+        match short_decimal(&input.tokens.bytes, span.clone()) {
+            Some(value) => Ok(value),
+            None => finite(&input.tokens, span, "a finite f64"),
         }
-    )*};
+    }
 }
 
-floats!(f32 f64);
+/// As for `f64`.
+impl FromInput for f32 {
+    #[inline]
+    fn from_input<R: Read>(input: &mut Reader<R>) -> Result<Self, Error> {
+        let span = input.tokens.token()?;
+        finite(&input.tokens, span, "a finite f32")
+    }
+}
+
+fn finite<T>(buffer: &Buffer, span: Range<usize>, expected: &str) -> Result<T, Error>
+where
+    T: FromStr + Copy + Into<f64>,
+{
+    match buffer.parsed::<T>(span.clone())? {
+        value if value.into().is_finite() => Ok(value),
+        _ => Err(buffer.unexpected(span, expected)),
+    }
+}
 
 /// A token of one character.
 impl FromInput for char {

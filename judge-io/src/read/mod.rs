@@ -25,9 +25,15 @@ mod batched;
 #[cfg(not(feature = "simd"))]
 mod plain;
 #[cfg(feature = "simd")]
-use {self::batched::Tokens, crate::simd::survey};
+use {
+    self::batched::Tokens,
+    crate::simd::{short_decimal, survey},
+};
 #[cfg(not(feature = "simd"))]
-use {self::plain::Tokens, crate::bytes::survey};
+use {
+    self::plain::{short_decimal, Tokens},
+    crate::bytes::survey,
+};
 
 pub use self::buffer::MAX_TOKEN_BYTES;
 pub use self::error::{Error, ErrorKind};

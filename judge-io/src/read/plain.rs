@@ -1,26 +1,26 @@
-//! Tokens without vector kernels: two bit masks tell where those of the next 64 bytes lie.
+//! Tokens without vector kernels: a bit mask tells where those of the next 64 bytes lie.
 //!
 //! ```text
-//! text     _12_345__6_     (_ is a blank)
-//! starts   01001000010
-//! ends     00010001001
+//! text                       _12_345__6     (_ is a blank)
+//! mask                       0110111000     the 6 may go on, so it is left out
+//! (mask | mask - 1) + 1      0001111000     the carry stops at the end of the first token
+//! AND of the two             0000111000     the mask for the next call
 //! ```
 //!
-//! Taking a token clears the first bit of each mask. So no token waits for the one before it to
-//! be parsed, and the CPU works on several at once.
+//! No token waits for the one before it to be parsed, so the CPU works on several at once.
 
 use super::buffer::Buffer;
 use super::error::Error;
-use crate::bytes::{blank_mask, unsigned, BLOCK};
+use crate::bytes::{blank_mask, join_digits, load, BLOCK, ZEROS};
 use std::ops::{Deref, Range};
 use std::str::FromStr;
 
 pub(super) struct Tokens {
     buffer: Buffer,
-    /// Where the masks start in the buffer.
+    /// Where the mask starts in the buffer.
     base: usize,
-    starts: u64,
-    ends: u64,
+    /// A bit for each byte of the whole tokens that are not yet taken.
+    mask: u64,
 }
 
 impl Tokens {
@@ -28,35 +28,34 @@ impl Tokens {
         Tokens {
             buffer,
             base: 0,
-            starts: 0,
-            ends: 0,
+            mask: 0,
         }
     }
 
-    /// Makes the masks, and returns whether they hold a whole token.
-    fn scan(&mut self) -> bool {
+    fn scan(&mut self) {
         self.base = self.buffer.start;
         self.buffer.blanks_dropped = false;
-        let blanks = blank_mask(&self.bytes[self.base..]);
-        let after_blanks = blanks << 1 | 1;
-        self.starts = after_blanks & !blanks;
-        self.ends = blanks & !after_blanks;
+        let mut blanks = blank_mask(&self.bytes[self.base..]);
         if self.end - self.base < BLOCK {
-            self.ends &= (1 << (self.end - self.base)) - 1;
+            blanks &= (1 << (self.end - self.base)) - 1;
         }
-        self.ends != 0
+        let up_to_last_blank = u64::MAX >> (blanks | 1).leading_zeros() >> 1;
+        self.mask = !blanks & up_to_last_blank;
     }
 
     /// The next token, which is empty at the end of the input.
     #[inline(always)]
     pub fn token(&mut self) -> Result<Range<usize>, Error> {
-        if self.ends == 0 && !self.scan() {
-            return self.buffer.token();
+        if self.mask == 0 {
+            self.scan();
+            if self.mask == 0 {
+                return self.buffer.token();
+            }
         }
-        let start = self.base + self.starts.trailing_zeros() as usize;
-        let end = self.base + self.ends.trailing_zeros() as usize;
-        self.starts &= self.starts - 1;
-        self.ends &= self.ends - 1;
+        let carried = (self.mask | (self.mask - 1)) + 1;
+        let start = self.base + self.mask.trailing_zeros() as usize;
+        let end = self.base + carried.trailing_zeros() as usize;
+        self.mask &= carried;
         self.buffer.start = end;
         self.buffer.taken = end - start;
         Ok(start..end)
@@ -66,16 +65,11 @@ impl Tokens {
     #[inline(always)]
     pub fn integer<T: FromStr>(&mut self, convert: impl Fn(i64) -> Option<T>) -> Result<T, Error> {
         let span = self.token()?;
-        let sign = (self.bytes[span.start] == b'-') as usize;
-        let length = span.len().wrapping_sub(sign);
-        let value = match unsigned(&self.bytes[span.start + sign..], length) {
-            // This leaves out `-0`, and all that is too large for an `i64`.
-            Some(size) if size as i64 >= sign as i64 => {
-                convert(size as i64 * (1 - 2 * sign as i64))
-            }
-            _ => None,
-        };
-        value.map_or_else(|| self.parsed(span), Ok)
+        let text = &self.bytes[span.start..span.start + 32];
+        match decode(text, span.end - span.start).and_then(convert) {
+            Some(value) => Ok(value),
+            None => self.parsed(self.last()),
+        }
     }
 
     /// No integer is decoded before it is asked for.
@@ -86,7 +80,7 @@ impl Tokens {
 
     #[inline]
     pub fn at_end(&mut self) -> Result<bool, Error> {
-        Ok(self.ends == 0 && self.buffer.at_end()?)
+        Ok(self.mask == 0 && self.buffer.at_end()?)
     }
 
     #[inline]
@@ -94,12 +88,43 @@ impl Tokens {
         self.buffer().line()
     }
 
-    /// The buffer, for the caller to change. The masks are given up.
+    /// The buffer, for the caller to change. The mask is given up.
     #[inline]
     pub fn buffer(&mut self) -> &mut Buffer {
-        self.ends = 0;
+        self.mask = 0;
         &mut self.buffer
     }
+}
+
+/// The first `length` bytes as a number, if they are up to 19 digits after an optional minus sign.
+#[inline(always)]
+fn decode(text: &[u8], length: usize) -> Option<i64> {
+    const E8: u64 = 100_000_000;
+
+    if length == 1 && text[0].is_ascii_digit() {
+        return Some((text[0] - b'0') as i64);
+    }
+    let sign = (text[0] == b'-') as usize;
+    // The shift puts zeros before the first digits, and drops what follows them.
+    let head = |digits: usize| join_digits((load(&text[sign..]) ^ ZEROS) << (64 - 8 * digits));
+    let eight = |from: usize| join_digits(load(&text[sign + from..]) ^ ZEROS);
+    let size = match length.wrapping_sub(sign) {
+        digits @ 1..=8 => head(digits)?,
+        digits @ 9..=16 => head(digits - 8)? * E8 + eight(digits - 8)?,
+        digits @ 17..=19 => {
+            (head(digits - 16)? * E8 + eight(digits - 16)?) * E8 + eight(digits - 8)?
+        }
+        _ => return None,
+    } as i64;
+    // This leaves out `-0`, and all that is too large for an `i64`.
+    let sign = sign as i64;
+    Some((size ^ -sign).wrapping_add(sign)).filter(|_| size >= sign)
+}
+
+/// Every float is left to std.
+#[inline]
+pub(super) fn short_decimal(_: &[u8], _: Range<usize>) -> Option<f64> {
+    None
 }
 
 impl Deref for Tokens {

@@ -20,6 +20,7 @@ mod avx2;
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
 mod avx2_survey;
 mod cpu;
+mod decimal;
 mod isa;
 mod portable;
 mod spans;
@@ -28,5 +29,6 @@ mod summaries;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use self::decimal::short_decimal;
 pub(crate) use self::stages::scan;
 pub(crate) use self::summaries::{extremes, survey};
