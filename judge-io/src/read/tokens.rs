@@ -25,7 +25,12 @@ impl Buffer {
         Ok(())
     }
 
+    #[inline]
     pub fn at_end(&mut self) -> Result<bool, Error> {
+        // Most often a token follows at once, or after the LF of a CRLF.
+        if self.unread().iter().take(2).any(|&byte| !is_blank(byte)) {
+            return Ok(false);
+        }
         if self.past_blanks < self.start {
             self.past_blanks = self.blanks()? + self.start;
         }
