@@ -4,7 +4,7 @@ use super::buffer::Buffer;
 use super::error::Error;
 use crate::bytes::PADDING;
 use crate::simd::{extremes, scan};
-use crate::window::{Window, UNDECODED, WINDOW_BYTES};
+use crate::window::{Window, SLOTS, UNDECODED, WINDOW_BYTES};
 use std::ops::{Deref, Range};
 use std::str::FromStr;
 
@@ -71,12 +71,23 @@ impl Tokens {
         &window.values[first..first + length]
     }
 
+    /// Takes the next token if its place is known already.
+    #[inline(always)]
+    pub fn take_ready(&mut self) -> Option<Range<usize>> {
+        let window = &self.ahead.window;
+        // The `min` changes nothing, but spares `span` its bounds checks.
+        if self.next >= window.count.min(SLOTS) {
+            return None;
+        }
+        self.next += 1;
+        Some(window.span(self.next - 1))
+    }
+
     /// The next token, which is empty at the end of the input.
     #[inline(always)]
     pub fn token(&mut self) -> Result<Range<usize>, Error> {
-        if self.next < self.ahead.window.count {
-            self.next += 1;
-            return Ok(self.ahead.window.span(self.next - 1));
+        if let Some(span) = self.take_ready() {
+            return Ok(span);
         }
         self.buffer();
         let token = self.ahead.first_of_next_window();

@@ -1,5 +1,8 @@
 //! proconio's `input!` on this crate's readers.
 
+// proconio itself needs Rust 1.70.
+#![allow(clippy::incompatible_msrv)]
+
 use super::complaints::{after_macro, watch_panics};
 use super::error::or_fail;
 use super::reader::Reader;
@@ -9,8 +12,8 @@ use crate::exit::fail;
 use proconio::source::{Readable, Source};
 use std::io::{BufRead, Empty, Read};
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::thread;
 use std::time::Duration;
+use std::{str, thread};
 
 pub use proconio;
 
@@ -144,8 +147,18 @@ impl<R: Read> Source<Empty> for Reader<R> {
     }
 }
 
+/// The usual case is short, so that the compiler inlines it into proconio's generic code.
 #[inline(always)]
 fn next_token(tokens: &mut Tokens) -> Option<&str> {
+    match tokens.ascii.then(|| tokens.take_ready()).flatten() {
+        // SAFETY: a token lies in the buffer, and all of that is ASCII.
+        Some(span) => Some(unsafe { str::from_utf8_unchecked(tokens.bytes.get_unchecked(span)) }),
+        None => next_token_slowly(tokens),
+    }
+}
+
+#[inline(never)]
+fn next_token_slowly(tokens: &mut Tokens) -> Option<&str> {
     let span = or_fail(tokens.token());
     if span.is_empty() {
         return None;

@@ -16,7 +16,7 @@ use std::ops::{Deref, Range};
 use std::str::FromStr;
 
 pub(super) struct Tokens {
-    buffer: Buffer,
+    buffer: Box<Buffer>,
     /// Where the mask starts in the buffer.
     base: usize,
     /// A bit for each byte of the whole tokens that are not yet taken.
@@ -26,30 +26,20 @@ pub(super) struct Tokens {
 impl Tokens {
     pub fn new(buffer: Buffer) -> Self {
         Tokens {
-            buffer,
+            buffer: Box::new(buffer),
             base: 0,
             mask: 0,
         }
     }
 
-    fn scan(&mut self) {
-        self.base = self.buffer.start;
-        self.buffer.blanks_dropped = false;
-        let mut blanks = blank_mask(&self.bytes[self.base..]);
-        if self.end - self.base < BLOCK {
-            blanks &= (1 << (self.end - self.base)) - 1;
-        }
-        let up_to_last_blank = u64::MAX >> (blanks | 1).leading_zeros() >> 1;
-        self.mask = !blanks & up_to_last_blank;
-    }
-
-    /// The next token, which is empty at the end of the input.
+    /// Takes the next token if the mask can show it.
     #[inline(always)]
-    pub fn token(&mut self) -> Result<Range<usize>, Error> {
+    pub fn take_ready(&mut self) -> Option<Range<usize>> {
         if self.mask == 0 {
-            self.scan();
+            self.base = self.buffer.start;
+            self.mask = scan(&mut self.buffer);
             if self.mask == 0 {
-                return self.buffer.token();
+                return None;
             }
         }
         let carried = (self.mask | (self.mask - 1)) + 1;
@@ -58,7 +48,13 @@ impl Tokens {
         self.mask &= carried;
         self.buffer.start = end;
         self.buffer.taken = end - start;
-        Ok(start..end)
+        Some(start..end)
+    }
+
+    /// The next token, which is empty at the end of the input.
+    #[inline(always)]
+    pub fn token(&mut self) -> Result<Range<usize>, Error> {
+        self.take_ready().map_or_else(|| self.buffer.token(), Ok)
     }
 
     /// The next token as an integer. If it is not plain digits that `convert` takes, std decides.
@@ -66,7 +62,7 @@ impl Tokens {
     pub fn integer<T: FromStr>(&mut self, convert: impl Fn(i64) -> Option<T>) -> Result<T, Error> {
         let span = self.token()?;
         let text = &self.bytes[span.start..span.start + 32];
-        match decode(text, span.end - span.start).and_then(convert) {
+        match decode(text, span.end - span.start, convert(-1).is_some()).and_then(convert) {
             Some(value) => Ok(value),
             None => self.parsed(self.last()),
         }
@@ -96,15 +92,28 @@ impl Tokens {
     }
 }
 
-/// The first `length` bytes as a number, if they are up to 19 digits after an optional minus sign.
+/// The mask of the whole tokens in the next block.
+fn scan(buffer: &mut Buffer) -> u64 {
+    buffer.blanks_dropped = false;
+    let mut blanks = blank_mask(&buffer.bytes[buffer.start..]);
+    let unread = buffer.end - buffer.start;
+    if unread < BLOCK {
+        blanks &= (1 << unread) - 1;
+    }
+    let before_last_blank = u64::MAX >> (blanks | 1).leading_zeros() >> 1;
+    !blanks & before_last_blank
+}
+
+/// The first `length` bytes as a number, if they are up to 19 digits after a minus sign, which
+/// only a `signed` number may have.
 #[inline(always)]
-fn decode(text: &[u8], length: usize) -> Option<i64> {
+fn decode(text: &[u8], length: usize, signed: bool) -> Option<i64> {
     const E8: u64 = 100_000_000;
 
     if length == 1 && text[0].is_ascii_digit() {
         return Some((text[0] - b'0') as i64);
     }
-    let sign = (text[0] == b'-') as usize;
+    let sign = (signed && text[0] == b'-') as usize;
     // The shift puts zeros before the first digits, and drops what follows them.
     let head = |digits: usize| join_digits((load(&text[sign..]) ^ ZEROS) << (64 - 8 * digits));
     let eight = |from: usize| join_digits(load(&text[sign + from..]) ^ ZEROS);
