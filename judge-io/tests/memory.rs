@@ -1,4 +1,4 @@
-//! Memory does not grow with the input, the output, or a count that the input does not back.
+//! Memory does not grow with the input, the output, or a count that is too large.
 
 // Only the library has to build on rustc 1.48.
 #![allow(clippy::incompatible_msrv)]
@@ -52,9 +52,14 @@ fn reading_takes_the_same_memory_for_any_length() {
     assert_within(MB, || {
         assert_eq!(input().values::<i64>(count).count(), count)
     });
+    assert_within(MB, || drop(input().values::<i64>(count)));
     type Attempt = fn(&mut Reader<&[u8]>) -> bool;
-    let reads: [Attempt; 3] = [
+    let reads: [Attempt; 7] = [
         |input| input.read::<i64>() < 0,
+        |input| input.read::<f64>() < 0.0,
+        |input| input.read::<Vec<char>>().len() == 19,
+        |input| input.parse_vec::<i128>(1).len() == 1,
+        |input| input.matrix::<i64>(1, 1)[0][0] < 0,
         |input| input.word().len() == 19,
         |input| input.line().len() == 19,
     ];

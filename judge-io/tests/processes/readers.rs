@@ -11,6 +11,7 @@ pub const PROGRAMS: Named = named![
     a_reader_for_each_value,
     two_readers,
     has_zero,
+    shape_with_a_false_count,
     panic_in_a_stream,
     ask_without_flush,
 ];
@@ -19,6 +20,7 @@ pub const TESTS: Named = named![
     a_later_reader_goes_on_from_the_same_place,
     two_readers_at_once_are_refused,
     the_rest_of_a_stream_is_checked,
+    no_shape_reserves_memory_for_a_false_count,
     a_failure_in_a_stream_waits_for_no_more_input,
     output_is_sent_before_the_reader_waits,
 ];
@@ -43,6 +45,16 @@ fn has_zero() {
         let count = input.read();
         let found = input.values_in(count, 0..=9).any(|value| value == 0);
         judge_io::stdout().line(found as u8);
+    }
+}
+
+fn shape_with_a_false_count() {
+    let (mut input, count) = (judge_io::stdin(), usize::MAX / 10_000);
+    match input.read::<char>() {
+        'c' => drop(input.counted_vec::<u64>()),
+        'h' => drop(input.matrix::<u64>(count, 1)),
+        'w' => drop(input.matrix::<u64>(1, count)),
+        _ => drop(input.parse_vec::<u64>(count)),
     }
 }
 
@@ -79,6 +91,14 @@ fn the_rest_of_a_stream_is_checked() {
         r#"line 1: expected a value in 0..=9, found "10""#,
     );
     has_zero.refuses("3 0", "line 1: expected i32, found the end of the input");
+}
+
+fn no_shape_reserves_memory_for_a_false_count() {
+    for shape in ['c', 'h', 'w', 'p'] {
+        let input = format!("{} 1000000000000000 1 2", shape);
+        let error = "line 1: expected u64, found the end of the input";
+        program("shape_with_a_false_count").refuses(input, error);
+    }
 }
 
 fn start(name: &'static str) -> Child {

@@ -154,6 +154,17 @@ fn the_shapes_of_problems() {
 }
 
 #[test]
+fn a_run_of_integers_stops_before_a_value_that_does_not_fit() {
+    for (good, bad) in [("255", "256"), ("0", "-1"), ("7", "x")] {
+        let text = format!("{0}{1} {0}", format!("{} ", good).repeat(40), bad);
+        let mut input = reader(&text);
+        let error = format!("line 1: expected u8, found {:?}", bad);
+        assert_eq!(message(input.try_vec::<u8>(81)), error);
+        assert_eq!(input.vec::<u8>(40), [good.parse().unwrap(); 40]);
+    }
+}
+
+#[test]
 fn a_reader_borrows_like_its_source() {
     fn first() -> u8 {
         let text = String::from("7");
@@ -170,6 +181,7 @@ fn a_reader_borrows_like_its_source() {
 }
 
 #[test]
+#[cfg_attr(miri, ignore = "too long")]
 fn blank_lines_that_at_end_dropped_are_not_skipped_silently() {
     let text = "\n".repeat(3 << 20) + "x\ny";
     let mut input = reader(&text);
@@ -180,6 +192,7 @@ fn blank_lines_that_at_end_dropped_are_not_skipped_silently() {
 }
 
 #[test]
+#[cfg_attr(miri, ignore = "too long")]
 fn a_million_blank_lines_are_scanned_once() {
     let text = "\n".repeat(1_000_000) + "x";
     let (mut input, mut lines) = (reader(&text), 0);

@@ -1,10 +1,7 @@
 //! Every integer type against std's `parse`.
 
 use crate::model::{check, Manner, Step, INTEGER_TYPES};
-use crate::{digits, for_seeds};
-
-/// An error counts the lines of all that is buffered, so short reads keep these tests quick.
-const SHORT_READS: &[usize] = &[500];
+use crate::{digits, for_seeds, SHORT_READS};
 
 /// Reads `text` as every type and in every manner. A single read after a bulk one takes the bad
 /// token that stopped it.
@@ -95,25 +92,4 @@ fn every_byte_among_single_digits() {
 fn signs_without_a_proper_number() {
     let tokens = "- + -0 +0 -00000000 --1 +-1 -+1 1- 1+ 1-1 -1- 1.0 1e3 0x1 1_0 \u{2212}1 \u{661} ";
     check_every_way(format!("{0} -1 {0}", tokens).as_bytes());
-}
-
-#[test]
-fn floats_are_std_s_to_the_last_bit() {
-    let odd = "0 -0 -0.0 .5 5. . - +1.5 -.5 1e3 1E-3 1e 1e999 1e-999 inf -inf NaN 1,5 1..2 1.2.3 ";
-    for_seeds(1, |rng| {
-        let mut text = String::from(odd) + "9007199254740993 0.9007199254740993 ";
-        for _ in 0..20_000 {
-            let [whole, fraction] = [rng.usize(..20), rng.usize(..25)].map(|n| digits(rng, n));
-            text += &format!("{}{}.{} ", ["", "-"][rng.usize(..2)], whole, fraction);
-        }
-        check(text.as_bytes(), SHORT_READS, &[Step::Float]);
-        let mut input = judge_io::Reader::new(text.as_bytes());
-        for token in text.split_ascii_whitespace() {
-            let expected = token.parse::<f32>().ok().filter(|value| value.is_finite());
-            assert_eq!(
-                input.try_read().ok().map(f32::to_bits),
-                expected.map(f32::to_bits)
-            );
-        }
-    });
 }
