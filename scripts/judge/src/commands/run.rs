@@ -36,10 +36,13 @@ pub struct Args {
 
 pub fn run(mut args: Args) -> Result<ExitCode> {
     let workspace = Workspace::load()?;
-    let is_file =
-        |word: &mut String| Path::new(word).is_file() && workspace.select_one(Some(word)).is_err();
+    let is_input = |word: &mut String| {
+        let is_case = |here| input_path(&here, word.as_ref()).is_file();
+        workspace.select_one(Some(word)).is_err()
+            && (Path::new(word).is_file() || workspace.select_one(None).is_ok_and(is_case))
+    };
     if args.file.is_none() {
-        args.file = args.problem.take_if(is_file).map(PathBuf::from);
+        args.file = args.problem.take_if(is_input).map(PathBuf::from);
     }
     let mut problem = workspace.select_one(args.problem.as_deref())?;
     let new_case = args
@@ -53,7 +56,10 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
     let judge = Judge::new(&workspace, &problem, site)?;
     let is_typed = args.file.is_none() && io::stdin().is_terminal();
     let source: Box<dyn Read + Send> = match &args.file {
-        Some(file) => Box::new(open(&problem, file)?),
+        Some(file) => {
+            let opened = File::open(input_path(&problem, file));
+            Box::new(opened.with_context(|| format!("cannot read {}", file.display()))?)
+        }
         None => Box::new(io::stdin()),
     };
 
@@ -78,7 +84,7 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
     let mut shown = Ok(());
     let limits = Limits {
         cpu: Duration::from_secs(86_400),
-        output: u64::MAX / 2,
+        output: 1 << 50,
         committed: false,
         ..judge.limits
     };
@@ -149,13 +155,13 @@ fn new_case(problem: &Problem, name: &str) -> Result<[PathBuf; 2]> {
     Ok(["in", "out"].map(|end| problem.samples.join(format!("{name}.{end}"))))
 }
 
-fn open(problem: &Problem, file: &Path) -> Result<File> {
-    let mut cases = judging::cases(&problem.samples)
-        .unwrap_or_default()
-        .into_iter();
-    let case = cases.find(|case| !file.exists() && case.is_called(&file.to_string_lossy()));
-    let path = case.map_or(file.into(), |case| case.input);
-    File::open(&path).with_context(|| format!("cannot read {}", path.display()))
+/// The file itself if there is one, or else the input of the case with that name.
+fn input_path(problem: &Problem, file: &Path) -> PathBuf {
+    let cases = judging::cases(&problem.samples).unwrap_or_default();
+    match Case::called(&cases, &file.to_string_lossy())[..] {
+        [case] if !file.exists() => case.input.clone(),
+        _ => file.into(),
+    }
 }
 
 /// Passes the input on, without a byte-order mark.

@@ -7,9 +7,9 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 use itertools::Itertools;
 
+use crate::judging::watch::Watcher;
 use crate::judging::{self, Case, CaseResult, Judge, Show, Task, Verdict, habits, report};
 use crate::process::build::{self, CompileError, Solution};
-use crate::process::watch::Watcher;
 use crate::project::output;
 use crate::project::settings::{Megabytes, Seconds, Tolerance};
 use crate::project::sites::Sites;
@@ -220,15 +220,10 @@ impl<'a> Suite<'a> {
     fn keep_cases(&mut self, names: &[String]) -> Result<()> {
         let mut kept = Vec::new();
         for name in names {
-            let is_exact = self.cases.iter().any(|case| case.name == *name);
-            let before = kept.len();
-            let found = self.cases.iter().filter(|case| match is_exact {
-                true => case.name == *name,
-                false => case.is_called(name),
-            });
-            kept.extend(found.map(|case| case.name.clone()));
+            let found = Case::called(&self.cases, name);
+            kept.extend(found.iter().map(|case| case.name.clone()));
             ensure!(
-                kept.len() > before,
+                !found.is_empty(),
                 "{} has no case {name:?}. Its cases are:\n{}",
                 self.problem.name,
                 terminal::head(&self.cases.iter().map(|case| &case.name).join("\n"), 10)

@@ -14,9 +14,16 @@ pub struct Case {
 }
 
 impl Case {
-    /// Whether the user means this case: by its name, with or without the folders and the
-    /// extension, or by the path of its input.
-    pub fn is_called(&self, word: &str) -> bool {
+    /// The case with this name, or else those that the user may mean by it.
+    pub fn called<'a>(cases: &'a [Self], word: &str) -> Vec<&'a Self> {
+        match cases.iter().find(|case| case.name == word) {
+            Some(case) => vec![case],
+            None => cases.iter().filter(|case| case.answers_to(word)).collect(),
+        }
+    }
+
+    /// A name may come without its folders and its extension, or as the path of the input.
+    fn answers_to(&self, word: &str) -> bool {
         let name = Path::new(&self.name);
         let is_input = |path| self.input.canonicalize().is_ok_and(|input| input == path);
         name.ends_with(word)
@@ -113,6 +120,10 @@ fn tests_a_validator(entry: &DirEntry) -> bool {
         && entry.file_type().is_dir()
         && (name.starts_with("invalid_") || name == "valid_output")
         && entry.path().with_file_name("secret").is_dir()
+}
+
+pub fn is_case_file(path: &Path) -> bool {
+    classify(path).is_some()
 }
 
 /// A file's case and role, told by its extension or else by its folder: `1.in`, `in/1.txt`.

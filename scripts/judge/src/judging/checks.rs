@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::details::titled;
 use super::{Case, CaseResult, Judge, STDERR, Show, Verdict};
-use crate::process::launch::{Ending, Launcher, Limits, Resource};
+use crate::process::launch::{Ending, Launcher, Limits, Resource, Run};
 use crate::ui::terminal;
 
 /// How much more time and stack the checked build may take.
@@ -20,6 +20,7 @@ impl Judge {
         launcher: &mut Launcher,
         checked: &Path,
         case: &Case,
+        plain: &Run,
         result: &mut CaseResult,
     ) -> Result<()> {
         let is_late = result.verdict == Verdict::TimeLimit;
@@ -30,7 +31,7 @@ impl Judge {
             result.add_remark("with overflow checks it is too slow, so this case is not checked");
         }
         // Where both builds stop, the verdict says it already.
-        let is_new = |place: &str| !result.stderr.contains(&format!(" panicked at {place}:"));
+        let is_new = |place: &str| !plain.stderr.contains(&format!(" panicked at {place}:"));
         if let Some((place, message)) = panic.filter(|(place, _)| is_new(place)) {
             // Inside std, as in `sum` or `pow`. A backtrace is slow, so it is only made now.
             let caller = match self.finds_callers && Path::new(place).has_root() {
@@ -38,9 +39,9 @@ impl Judge {
                 false => None,
             };
             let place = caller.as_deref().unwrap_or(place);
-            let found = match message.starts_with("attempt to ") {
+            let found = match message.contains("overflow") {
                 true => format!("overflow at {place}: {message}"),
-                false => format!("a debug assertion fails at {place}: {message}"),
+                false => format!("with debug assertions, it panics at {place}: {message}"),
             };
             result.failed_check = Some(terminal::head(&found, 1));
         }

@@ -12,6 +12,7 @@ use anyhow::Result;
 use super::{Attempt, Case, Judge};
 use crate::process::launch::{Ending, Launcher, Limits, Resource};
 
+const SEGMENTATION_FAULT: i32 = 11;
 const TOO_MUCH: Ending = Ending::Exceeded(Resource::Memory);
 
 impl Judge {
@@ -41,9 +42,12 @@ impl Judge {
         let is_too_much =
             has_threads && self.execute(launcher, filling, case, false)?.run.ending == TOO_MUCH;
         let mut free = self.execute(launcher, free, case, self.shows_dialogue())?;
-        let was_refused =
-            free.run.ending != ending || limited.run.stderr.contains("memory allocation of ");
-        if is_too_much || was_refused && !has_threads {
+        let was_refused = match ending {
+            // The static arrays alone did not fit.
+            Ending::Signalled(SEGMENTATION_FAULT) => free.run.ending != ending,
+            _ => !has_threads && limited.run.stderr.contains("memory allocation of "),
+        };
+        if is_too_much || was_refused {
             free.run.ending = TOO_MUCH;
         }
         Ok(free)

@@ -69,8 +69,8 @@ impl Judge {
         }
         if is_cut {
             let (problem, case) = (&result.problem, &result.name);
-            let advice = format!("`judge test {problem} --case {case}` shows everything");
-            result.details.push(advice);
+            let command = format!("judge test {problem} --case {case}");
+            result.add_remark(&format!("Long texts are left out: `{command}` shows them."));
         }
     }
 

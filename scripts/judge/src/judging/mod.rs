@@ -13,6 +13,7 @@ mod referee;
 pub mod report;
 mod text;
 mod verdict;
+pub mod watch;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -148,7 +149,7 @@ impl Judge {
         let mut result = CaseResult::new(&self.problem, &case.name, decision, Some(&attempt.run));
         self.add_details(launcher, case, &mut result);
         if let Some(checked) = checked
-            && let Err(error) = self.check(launcher, checked, case, &mut result)
+            && let Err(error) = self.check(launcher, checked, case, &attempt.run, &mut result)
         {
             result.add_remark(&format!("overflow is not checked: {error:#}"));
         }

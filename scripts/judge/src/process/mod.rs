@@ -3,4 +3,3 @@
 pub mod build;
 pub mod launch;
 pub mod program;
-pub mod watch;

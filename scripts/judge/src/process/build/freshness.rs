@@ -9,7 +9,7 @@ use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hasher};
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
 use itertools::Itertools;
@@ -19,6 +19,9 @@ use crate::project::workspace::Workspace;
 
 /// Paths are as the compiler wrote them: absolute, or from the workspace's root.
 type Hashes = BTreeMap<PathBuf, Option<u64>>;
+
+/// How far behind the clock a file system may date a file.
+const CLOCK_STEP: Duration = Duration::from_secs(2);
 
 pub struct Sources<'a> {
     workspace: &'a Workspace,
@@ -43,31 +46,46 @@ impl<'a> Sources<'a> {
             _lock: lock,
         };
         // A build that was stopped has read these, and nobody knows what they held then.
-        for path in sources.unrecorded() {
-            touch(&workspace.root().join(path))?;
-        }
+        let unknown = sources.unrecorded().into_iter().map(|path| (path, None));
+        sources.hashes.extend(unknown);
         for (path, recorded) in &mut sources.hashes {
             let path = workspace.root().join(path);
             let before = std::mem::replace(recorded, hash(&path));
-            if before != *recorded && modified(&path).is_some_and(|time| time <= sources.saved) {
+            let is_newer = || modified(&path).is_none_or(|time| time > sources.saved);
+            if before != *recorded && (before.is_none() || !is_newer()) {
                 touch(&path)?;
             }
         }
+        // This build may be stopped too.
+        sources.save()?;
         Ok(sources)
     }
 
     pub fn after_build(mut self) -> Result<()> {
+        let root = self.workspace.root();
         for path in self.unrecorded() {
-            let hash = hash(&self.workspace.root().join(&path));
+            let hash = hash(&root.join(&path));
             self.hashes.insert(path, hash);
         }
+        for (path, recorded) in &mut self.hashes {
+            // Saved during the build, which may have read either text.
+            if modified(&root.join(path)).is_some_and(|time| time > self.saved) {
+                *recorded = None;
+            }
+        }
+        self.save()
+    }
+
+    fn save(&mut self) -> Result<()> {
         let record = record(self.workspace);
         let save = || {
             let mut file = tempfile::NamedTempFile::new_in(super::folder(self.workspace))?;
             file.write_all(&serde_json::to_vec(&self.hashes)?)?;
-            anyhow::Ok(file.persist(&record).map(drop)?)
+            anyhow::Ok(file.persist(&record)?)
         };
-        save().with_context(|| format!("cannot write {}", record.display()))
+        save().with_context(|| format!("cannot write {}", record.display()))?;
+        self.saved = SystemTime::now();
+        Ok(())
     }
 
     /// The files that the compiler has read since the record was saved, and that it lacks.
@@ -83,7 +101,9 @@ impl<'a> Sources<'a> {
             })
             .flatten()
             .filter(|entry| entry.file_name().as_encoded_bytes().ends_with(b".d"))
-            .filter(|list| modified(list.path()).is_some_and(|time| time >= self.saved));
+            .filter(|list| {
+                modified(list.path()).is_some_and(|time| time + CLOCK_STEP >= self.saved)
+            });
         lists
             .flat_map(|list| listed_in(list.path()))
             .filter(|path| !self.hashes.contains_key(path))

@@ -8,7 +8,8 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher as _};
 
-use super::build;
+use super::cases::is_case_file;
+use crate::process::build;
 use crate::project::workspace::{Selection, Workspace};
 
 /// An editor saves a file in several steps, and this long a pause means that it is done.
@@ -85,8 +86,8 @@ impl Watcher {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let is_editors = name.starts_with(['.', '#']) || name.ends_with('~');
         let is_source = |end: &std::ffi::OsStr| SOURCE_EXTENSIONS.iter().any(|it| end == *it);
-        let is_sample =
-            self.samples.iter().any(|folder| path.starts_with(folder)) && !name.ends_with(".xml");
+        let mut samples = self.samples.iter();
+        let is_sample = samples.any(|it| path == it || path.starts_with(it) && is_case_file(path));
         self.sources.contains(path)
             || (is_sample || path.extension().is_some_and(is_source))
                 && !is_editors
