@@ -65,7 +65,7 @@ impl Buffer {
         });
         Buffer {
             source: Some(std::mem::transmute::<Box<Source>, Box<Source>>(source)),
-            bytes: [b'\n'; 2 * PADDING].into(),
+            bytes: b"\n".repeat(CHUNK + 4 * PADDING),
             start: PADDING,
             end: PADDING,
             taken: 0,

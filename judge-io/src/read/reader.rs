@@ -15,7 +15,9 @@ use std::str::FromStr;
 /// The reader of standard input.
 ///
 /// There is one at a time. When it is dropped, the next call goes on from the same place. A call
-/// while it is still in use [ends the program](crate::fail).
+/// while it still exists [ends the program](crate::fail).
+///
+/// Before it waits for input, it sends what was written to [`stdout`](crate::stdout).
 #[inline]
 pub fn stdin() -> Reader {
     Reader {
@@ -37,6 +39,25 @@ pub struct Reader<R = Stdin> {
     /// The source is in the buffer, where its type is not known.
     source: PhantomData<R>,
 }
+
+/// `Reader::new` is safe because a reader cannot outlive its source, or leave its thread.
+///
+/// ```compile_fail,E0597
+/// let input;
+/// let stream = std::cell::RefCell::new(std::io::empty());
+/// struct Lent<'a>(std::cell::RefMut<'a, std::io::Empty>);
+/// impl std::io::Read for Lent<'_> {
+///     fn read(&mut self, room: &mut [u8]) -> std::io::Result<usize> { self.0.read(room) }
+/// }
+/// input = judge_io::Reader::new(Lent(stream.borrow_mut()));
+/// ```
+///
+/// ```compile_fail,E0277
+/// let input = judge_io::Reader::new(std::io::stdin().lock());
+/// std::thread::spawn(move || drop(input));
+/// ```
+#[cfg(doctest)]
+struct SourceRules;
 
 impl<R: Read> Reader<R> {
     /// A reader of `source`, which needs no buffer of its own.

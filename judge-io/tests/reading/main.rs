@@ -35,7 +35,7 @@ fn digits(rng: &mut fastrand::Rng, length: usize) -> String {
 
 /// `count` cases, or the few of them that Miri has time for.
 fn cases(count: usize) -> impl Iterator<Item = usize> {
-    (0..count).step_by(if cfg!(miri) { 149 } else { 1 })
+    (0..count).step_by(if cfg!(miri) { 449 } else { 1 })
 }
 
 /// Runs a test for each seed. Its output, shown on failure, ends with the seed.

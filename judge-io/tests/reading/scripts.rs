@@ -77,7 +77,7 @@ fn short_texts_however_they_arrive() {
 fn texts_of_several_buffers() {
     for_seeds(30, |rng| {
         let pieces = [rng.usize(1..6000), rng.usize(..500)];
-        check_random(rng, if cfg!(miri) { 300 } else { 15_000 }, &pieces);
+        check_random(rng, if cfg!(miri) { 100 } else { 15_000 }, &pieces);
     });
 }
 
@@ -91,7 +91,7 @@ fn every_text_of_four_awkward_pieces() {
         &[integer, Step::Line, Step::Line],
         &[Step::AtEnd, Step::Line, Step::Word, Step::AtEnd, Step::Line],
     ];
-    for choice in cases(pieces.len().pow(4)).step_by(if cfg!(miri) { 4 } else { 1 }) {
+    for choice in cases(pieces.len().pow(4)) {
         let piece = |place| pieces[choice / pieces.len().pow(place) % pieces.len()];
         let text = [0, 1, 2, 3].map(piece).concat();
         println!("text {}", text.escape_ascii());
