@@ -63,17 +63,23 @@ pub(crate) fn flush_stdout() {
     or_quit(output::hand_over(true));
 }
 
-/// Ends the program if standard output failed. A closed pipe is no error.
-///
-/// This may run while the process exits, where a panic or a second `exit` would abort.
+/// Ends the program if a write has failed.
+#[inline(always)]
 pub(crate) fn or_quit(sent: io::Result<()>) {
-    if let Err(error) = sent {
-        let closed = error.kind() == ErrorKind::BrokenPipe;
-        if !closed {
-            report("error", format_args!("cannot write: {}", error));
-        }
-        quit(!closed || FAILED.load(SeqCst) || thread::panicking());
+    sent.unwrap_or_else(|error| write_failed(error))
+}
+
+/// A closed pipe is no error. This may run while the process exits, where a panic or a second
+/// `exit` would abort.
+#[cold]
+fn write_failed(error: io::Error) -> ! {
+    let closed = error.kind() == ErrorKind::BrokenPipe;
+    if !closed {
+        report("error", format_args!("cannot write: {}", error));
     }
+    // The failed sink may be another one than standard output.
+    let _ = output::hand_over(true);
+    quit(!closed || FAILED.load(SeqCst) || thread::panicking())
 }
 
 /// Ends the program at once. Nothing is flushed.
@@ -95,6 +101,7 @@ extern "C" fn on_exit() {
 }
 
 /// Has the system call [`on_exit`] when `main` returns or any thread calls `process::exit`.
+#[inline]
 pub(crate) fn hook_exit() {
     if !HOOKED.load(SeqCst) {
         add_hook();

@@ -2,7 +2,7 @@
 
 /// Work that is compiled once for each instruction set. Its methods, and all that they call, must
 /// be `#[inline(always)]`: code that is not inlined does not get the better instructions.
-pub(super) trait Job: Sized {
+pub(crate) trait Job: Sized {
     type Output;
 
     /// Does the work with plain Rust.
@@ -17,11 +17,11 @@ pub(super) trait Job: Sized {
 
 /// A value of this type proves that the CPU has AVX2, LZCNT and POPCNT.
 #[derive(Clone, Copy)]
-pub(super) struct Avx2(());
+pub(crate) struct Avx2(());
 
 /// Runs a job with the best instructions that this CPU has.
 #[inline(always)]
-pub(super) fn dispatch<J: Job>(job: J) -> J::Output {
+pub(crate) fn dispatch<J: Job>(job: J) -> J::Output {
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     {
         /// # Safety
@@ -45,6 +45,6 @@ pub(super) fn dispatch<J: Job>(job: J) -> J::Output {
 
 /// Runs a job with the instructions that every CPU has.
 #[inline(never)]
-pub(super) fn run_portable<J: Job>(job: J) -> J::Output {
+pub(crate) fn run_portable<J: Job>(job: J) -> J::Output {
     job.run()
 }

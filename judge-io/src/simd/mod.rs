@@ -19,7 +19,7 @@
 mod avx2;
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
 mod avx2_survey;
-mod cpu;
+pub(crate) mod cpu;
 #[cfg(target_arch = "x86_64")]
 mod decimal;
 mod isa;

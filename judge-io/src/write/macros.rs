@@ -32,11 +32,13 @@ macro_rules! println {
 
 // Dropping the writer would flush it.
 #[doc(hidden)]
+#[inline(always)]
 pub fn print_text(text: Arguments) {
     ManuallyDrop::new(stdout()).put(text);
 }
 
 #[doc(hidden)]
+#[inline(always)]
 pub fn print_line(text: Arguments) {
     ManuallyDrop::new(stdout()).line(text);
 }

@@ -1,10 +1,10 @@
 //! The buffered writer.
 
 use super::print::Print;
-use crate::exit::{self, fail, OPEN_SINKS};
-use crate::output::{self, CHUNK};
-use std::fmt;
-use std::io::{self, ErrorKind, Stdout, Write};
+use crate::exit::{self, OPEN_SINKS};
+use crate::output::{self, Buffer};
+use std::fmt::Arguments;
+use std::io::{self, Stdout, Write};
 use std::sync::atomic::Ordering::SeqCst;
 
 /// A writer to standard output. Call it as often as you like, from any thread: all these writers
@@ -14,10 +14,8 @@ use std::sync::atomic::Ordering::SeqCst;
 /// Dropping a writer flushes it, which is slow. So in a loop, keep one writer or use `println!`.
 #[inline]
 pub fn stdout() -> Writer {
-    Writer {
-        sink: None,
-        text: Vec::new(),
-    }
+    exit::hook_exit();
+    Writer { own: None }
 }
 
 /// Buffers output, and flushes it when dropped.
@@ -25,33 +23,28 @@ pub fn stdout() -> Writer {
 /// A failed write ends the program with its cause. A closed pipe ends it quietly, with status 0.
 /// `write!` and `writeln!` work too, and never return an error.
 pub struct Writer<W: Write = Stdout> {
-    /// `None` for the shared buffer of standard output, which does not use `text`.
-    sink: Option<W>,
-    text: Vec<u8>,
+    /// The sink and its buffer, or `None` for the shared buffer of standard output.
+    own: Option<Box<(W, Buffer)>>,
 }
 
 impl<W: Write> Writer<W> {
     /// A writer to `sink`, with a buffer of its own. Flush it before `process::exit`.
     pub fn new(sink: W) -> Self {
         OPEN_SINKS.fetch_add(1, SeqCst);
-        Writer {
-            sink: Some(sink),
-            text: Vec::new(),
-        }
+        let own = Some(Box::new((sink, Buffer::default())));
+        Writer { own }
     }
 
     /// Writes `value`.
     #[inline(always)]
     pub fn put(&mut self, value: impl Print) -> &mut Self {
-        value.print(None, self);
-        self.end_call()
+        self.call(value, None)
     }
 
     /// Writes `value` and a line break.
     #[inline(always)]
     pub fn line(&mut self, value: impl Print) -> &mut Self {
-        value.print(Some(b'\n'), self);
-        self.end_call()
+        self.call(value, Some(b'\n'))
     }
 
     /// Writes the items with `separator` between them, and a line break.
@@ -60,109 +53,63 @@ impl<W: Write> Writer<W> {
     where
         I::Item: Print,
     {
-        let mut gap = "";
-        items.into_iter().for_each(|item| {
-            self.append(gap.as_bytes(), None);
-            self.put(item);
-            gap = separator;
-        });
+        // Each item is written before the next is asked for, as the iterator may print or exit.
+        let (mut items, mut is_separated) = (items.into_iter(), true);
+        while let Some(item) = items.next() {
+            if !is_separated {
+                separator.print(None, self);
+            }
+            // A number and its separator are faster in one piece, if another item surely follows.
+            is_separated = separator.len() == 1 && items.size_hint().0 > 0;
+            self.call(item, separator.bytes().next().filter(|_| is_separated));
+        }
         self.line("")
     }
 
     /// Writes bytes as they are, such as a row of a grid.
     #[inline(always)]
     pub fn bytes(&mut self, bytes: &[u8]) -> &mut Self {
-        self.append(bytes, None);
-        self.end_call()
+        self.add(|own| output::bytes(own, bytes, None)).put("")
     }
 
     /// Sends all that was written. An interactive problem needs this after each question.
-    #[inline]
+    #[inline(always)]
     pub fn flush(&mut self) {
-        match &mut self.sink {
-            None => exit::flush_stdout(),
-            Some(sink) => match output::send(&mut self.text, sink) {
-                Ok(()) => (),
-                Err(error) if error.kind() == ErrorKind::BrokenPipe => {
-                    exit::flush_stdout();
-                    exit::or_quit(Err(error));
-                }
-                Err(error) => fail(format_args!("cannot write: {}", error)),
-            },
-        }
+        pass_on(self.own.as_deref_mut(), true);
     }
 
     /// What `write!` calls. It is here so that it needs no import.
-    pub fn write_fmt(&mut self, text: fmt::Arguments) -> io::Result<()> {
+    #[inline]
+    pub fn write_fmt(&mut self, text: Arguments) -> io::Result<()> {
         self.put(text);
         Ok(())
     }
 
-    /// Adds `bytes` and `separator` to the call in progress.
     #[inline(always)]
-    pub(super) fn append(&mut self, mut bytes: &[u8], separator: Option<u8>) {
-        // In pieces, so that a long text is never copied whole.
-        while bytes.len() > CHUNK {
-            // SAFETY: this adds as much as it asks for.
-            unsafe { self.room(CHUNK) }.extend_from_slice(&bytes[..CHUNK]);
-            bytes = &bytes[CHUNK..];
-        }
-        // SAFETY: this adds at most as much as it asks for.
-        let text = unsafe { self.room(bytes.len() + 1) };
-        match *bytes {
-            [byte] => text.push(byte),
-            _ => text.extend_from_slice(bytes),
-        }
-        text.extend(separator);
-    }
-
-    /// The buffer, with room for `count` more bytes.
-    ///
-    /// # Safety
-    /// The caller adds at most `count` bytes, does not change the earlier ones, and gives up the
-    /// reference before anything else is written.
-    #[inline(always)]
-    pub(super) unsafe fn room(&mut self, count: usize) -> &mut Vec<u8> {
-        let text = self.buffer();
-        if text.capacity() - text.len() < count {
-            self.make_room(count);
-        }
-        self.buffer()
-    }
-
-    /// # Safety
-    /// As for [`output::draft`].
-    #[inline(always)]
-    unsafe fn buffer(&mut self) -> &mut Vec<u8> {
-        match self.sink {
-            None => &mut output::draft().text,
-            Some(_) => &mut self.text,
-        }
-    }
-
-    #[cold]
-    fn make_room(&mut self, count: usize) {
-        if self.sink.is_none() {
-            exit::hook_exit();
-            output::take_back();
-        }
-        // SAFETY: the draft is not lent now.
-        unsafe {
-            if self.buffer().len() >= CHUNK {
-                self.flush();
-            }
-            self.buffer().reserve(count);
-        }
-    }
-
-    /// Lets other threads see the text of this call, all at once.
-    #[inline(always)]
-    fn end_call(&mut self) -> &mut Self {
-        if self.sink.is_none() && !output::publish() {
-            exit::or_quit(output::hand_over(false));
+    fn call(&mut self, value: impl Print, separator: Option<u8>) -> &mut Self {
+        value.print(separator, self);
+        if self.own.is_none() {
+            exit::or_quit(output::end_call());
         }
         self
     }
+
+    /// Runs one of the functions of [`output`] that add text.
+    #[inline(always)]
+    pub(super) fn add(&mut self, add: impl FnOnce(Option<&mut Buffer>) -> bool) -> &mut Self {
+        if add(self.own.as_mut().map(|own| &mut own.1)) {
+            pass_on(self.own.as_deref_mut(), false);
+        }
+        self
+    }
+}
+
+#[cold]
+fn pass_on(own: Option<&mut (impl Write, Buffer)>, flush: bool) {
+    exit::or_quit(match own {
+        Some((sink, buffer)) => output::send(buffer, sink),
+        None => output::hand_over(flush),
+    });
 }
 
 impl<W: Write> Write for Writer<W> {
@@ -179,10 +126,10 @@ impl<W: Write> Write for Writer<W> {
 }
 
 impl<W: Write> Drop for Writer<W> {
-    #[inline]
+    #[inline(always)]
     fn drop(&mut self) {
         self.flush();
-        if self.sink.is_some() {
+        if self.own.is_some() {
             OPEN_SINKS.fetch_sub(1, SeqCst);
         }
     }

@@ -1,0 +1,18 @@
+//! The buffers below the writer, and the one buffer of standard output that all threads share.
+//!
+//! `plain` is complete. With `simd`, `batched` offers the same names, and puts a faster buffer in
+//! front of it. Where a function takes `own`, that is the buffer of a `Writer::new`, or `None` for
+//! standard output. A function that adds text returns whether the buffer should now be sent.
+
+mod digits;
+#[cfg_attr(feature = "simd", allow(dead_code))]
+mod plain;
+
+#[cfg(feature = "simd")]
+mod batched;
+#[cfg(feature = "simd")]
+pub(crate) use self::batched::{bytes, end_call, float, hand_over, integer, send, Buffer};
+#[cfg(not(feature = "simd"))]
+pub(crate) use self::plain::{bytes, end_call, float, hand_over, integer, send, Buffer};
+
+pub(crate) use self::plain::LOCKED;
