@@ -103,7 +103,7 @@ extern "C" fn on_exit() {
 /// Has the system call [`on_exit`] when `main` returns or any thread calls `process::exit`.
 #[inline]
 pub(crate) fn hook_exit() {
-    if !HOOKED.load(SeqCst) {
+    if cfg!(miri) || !HOOKED.load(SeqCst) {
         add_hook();
         HOOKED.store(true, SeqCst);
     }
@@ -136,6 +136,16 @@ fn add_hook() {
     unsafe { std::ptr::read_volatile(&CALLBACK) };
 }
 
-/// Miri has no `atexit`, so there the text must be flushed by the program.
+/// Miri has no `atexit`. There, each thread that wrote flushes as it ends.
 #[cfg(miri)]
-fn add_hook() {}
+fn add_hook() {
+    struct Hook;
+
+    impl Drop for Hook {
+        fn drop(&mut self) {
+            flush_stdout();
+        }
+    }
+    thread_local!(static HOOK: Hook = Hook);
+    let _ = HOOK.try_with(|_| ());
+}

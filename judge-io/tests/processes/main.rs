@@ -9,6 +9,7 @@ mod input_macro;
 mod program;
 mod programs;
 mod readers;
+mod sharing;
 
 use libtest_mimic::{Arguments, Trial};
 use program::{program, Ending, Status};
@@ -28,12 +29,14 @@ fn main() {
     let (programs, tests): (&[Named], &[Named]) = (
         &[
             programs::ALL,
+            sharing::PROGRAMS,
             readers::PROGRAMS,
             #[cfg(feature = "proconio")]
             input_macro::PROGRAMS,
         ],
         &[
             endings::TESTS,
+            sharing::TESTS,
             readers::TESTS,
             #[cfg(feature = "proconio")]
             input_macro::TESTS,
