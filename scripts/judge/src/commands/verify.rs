@@ -61,7 +61,6 @@ fn verify(
     judges: &Sites,
     folder: Option<&Path>,
 ) -> Result<bool> {
-    let judges = judges.of(problem)?;
     if !super::test::samples(workspace, std::slice::from_ref(problem))? {
         return Ok(false);
     }
@@ -71,18 +70,21 @@ fn verify(
         return Ok(false);
     }
     let mut passed = true;
-    for judge in judges {
-        let request = Request {
-            workspace,
-            problem,
-            judge,
-            options: &Options {
-                strict: true,
-                ..Options::default()
-            },
-        };
-        let checked = check(&request, folder);
-        passed &= passes(checked.with_context(|| format!("{} for {}", problem.name, judge.name)));
+    let options = Options {
+        strict: true,
+        ..Options::default()
+    };
+    for name in Sites::names(problem) {
+        let checked = judges.get(name).and_then(|judge| {
+            let request = Request {
+                workspace,
+                problem,
+                judge,
+                options: &options,
+            };
+            check(&request, folder)
+        });
+        passed &= passes(checked.with_context(|| format!("{} for {name}", problem.name)));
     }
     Ok(passed)
 }

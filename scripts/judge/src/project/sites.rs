@@ -276,9 +276,13 @@ impl Sites {
     }
 
     /// The problem's own judge, then those of its `also`.
+    pub fn names(problem: &Problem) -> impl Iterator<Item = &String> {
+        let own = std::iter::once(&problem.settings.judge);
+        own.chain(&problem.settings.also).unique()
+    }
+
     pub fn of(&self, problem: &Problem) -> Result<Vec<&Site>> {
-        let names = std::iter::once(&problem.settings.judge).chain(&problem.settings.also);
-        let judges: Result<_> = names.unique().map(|name| self.get(name)).collect();
+        let judges: Result<_> = Self::names(problem).map(|name| self.get(name)).collect();
         judges.with_context(|| problem.package.manifest_path.to_string())
     }
 

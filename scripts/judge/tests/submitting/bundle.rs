@@ -313,6 +313,32 @@ fn only_the_build_is_remembered() {
 }
 
 #[test]
+fn verify_stress_tests_the_file_and_goes_on_after_a_mistyped_table() {
+    let fixture = Fixture::with_club(
+        "[workspace.metadata.judges.odd]\nflags = ['--cfg', 'odd']\n\
+         [workspace.metadata.judges.typo]\nflag = []",
+    );
+    fixture.add_problem("bad-table", "time_limit = 1");
+    fixture.add_problem("sum", "also = ['typo', 'odd']");
+    let generator = "fn main() { println!(\"7 8\") }";
+    fixture.write("crates/sum/examples/generator.rs", generator);
+    fixture.write("crates/sum/examples/reference.rs", SUM);
+    let wrong_beyond_the_sample = "sum::<i64>().min(if cfg!(odd) { 6 } else { 99 })";
+    let solution = SUM.replace("sum::<i64>()", wrong_beyond_the_sample);
+    fixture.write("crates/sum/src/main.rs", &solution);
+
+    let printed = fixture.judge("verify -o out").exits_with(1);
+    assert_has(&printed.stderr, &["`time_limit`", "`flag`"]);
+    let words = [
+        "sum for odd",
+        "sum failed on random input",
+        "0 verified, 2 failed",
+    ];
+    assert_has(&printed.stdout, &words);
+    assert_eq!(fixture.names("out"), ["club"]);
+}
+
+#[test]
 fn dbg_is_pointed_out() {
     let fixture = Fixture::with_club("");
     fixture.start_sum_with("dbg!(1);");
