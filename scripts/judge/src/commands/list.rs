@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 
 use crate::project::changes;
 use crate::project::sites::Sites;
-use crate::project::workspace::{Problem, Workspace};
-use crate::ui::terminal::{printable, say};
+use crate::project::workspace::{Problem, Selection, Workspace};
+use crate::ui::terminal::{printable, say, warn};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -23,22 +23,35 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let workspace = Workspace::load()?;
-    let selection = workspace.problems();
-    if let Some((_, error)) = selection.broken.into_iter().next() {
-        return Err(error);
-    }
-    let mut problems = selection.problems;
+    let Selection {
+        mut problems,
+        mut broken,
+    } = workspace.problems();
     if let Some(revision) = &args.changed_since {
-        problems = changes::affected(&workspace, problems, revision)?;
+        let affected = changes::affected(&workspace, revision)?;
+        problems.retain(|problem| affected.contains(&problem.name));
+        broken.retain(|(name, _)| affected.contains(name));
     }
+    let mut entries = Vec::new();
     if args.json {
         let judges = Sites::load(&workspace.metadata)?;
-        let entries = problems
-            .iter()
-            .map(|problem| entry(&workspace, &judges, problem));
-        say(Value::Array(entries.try_collect()?));
+        for problem in problems {
+            match entry(&workspace, &judges, &problem) {
+                Ok(entry) => entries.push(entry),
+                Err(error) => broken.push((problem.name, error)),
+            }
+        }
     } else {
         print_table(&problems);
+    }
+    // It stays in the list, so that CI fails on this problem, and on no other.
+    for (name, error) in broken {
+        let error = format!("{error:#}");
+        warn(&error);
+        entries.push(json!({ "name": name, "error": error, "toolchains": [] }));
+    }
+    if args.json {
+        say(Value::Array(entries));
     }
     Ok(ExitCode::SUCCESS)
 }

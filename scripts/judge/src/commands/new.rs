@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::project::settings::{self, Megabytes, Seconds};
+use crate::project::settings::{Megabytes, Seconds, Tolerance};
 use crate::project::sites::{OTHER, Sites};
 use crate::project::workspace::Workspace;
 use crate::scaffold::editor::Editor;
@@ -28,8 +28,8 @@ pub struct Args {
     #[arg(long, value_name = "MB")]
     memory_limit: Option<Megabytes>,
     /// Accept numbers within this absolute or relative error, such as 1e-6
-    #[arg(long, value_name = "ERROR", value_parser = tolerance)]
-    tolerance: Option<f64>,
+    #[arg(long, value_name = "ERROR")]
+    tolerance: Option<Tolerance>,
     /// Also start an interactor
     #[arg(long, conflicts_with = "tolerance")]
     interactive: bool,
@@ -50,15 +50,6 @@ fn url(text: &str) -> Result<String> {
     })
 }
 
-fn tolerance(text: &str) -> Result<f64> {
-    let error = settings::number(text)?;
-    ensure!(
-        error.is_finite() && error >= 0.0,
-        "expected a number from 0 up"
-    );
-    Ok(error)
-}
-
 pub fn run(args: Args) -> Result<ExitCode> {
     let workspace = Workspace::load()?;
     let judges = Sites::load(&workspace.metadata)?;
@@ -77,7 +68,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         url,
         time_limit: args.time_limit,
         memory_limit: args.memory_limit,
-        tolerance: args.tolerance,
+        tolerance: args.tolerance.map(|tolerance| tolerance.absolute),
         interactive: args.interactive,
         samples: Vec::new(),
     };

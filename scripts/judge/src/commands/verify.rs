@@ -66,7 +66,7 @@ fn verify(
     }
     if !stress::is_set_up(problem) {
         say("no stress test; `judge stress --init` starts one");
-    } else if !stress::short(workspace, problem)? {
+    } else if !stress::short(workspace, problem, None)? {
         return Ok(false);
     }
     let mut passed = true;
@@ -114,11 +114,11 @@ fn check(request: &Request, folder: Option<&Path>) -> Result<bool> {
         for executable in &submission.executables {
             say(format!("the file, built with {}:", executable.built_with));
             let submitted = Submitted {
-                executable: executable.path.clone(),
-                stack: request.stack(),
+                executable: &executable.path,
+                site: judge,
                 crlf: request.crlf(),
             };
-            if !stress::short_on(workspace, problem, Some(submitted))? {
+            if !stress::short(workspace, problem, Some(submitted))? {
                 return Ok(false);
             }
         }

@@ -9,7 +9,7 @@ use cargo_metadata::Package;
 use serde::Deserialize;
 
 use crate::project::shell::output;
-use crate::project::workspace::{Problem, Workspace};
+use crate::project::workspace::Workspace;
 
 /// Outside the packages, these change no verdict. Neither does any `.md` file.
 const INERT: [&str; 4] = ["docs", "samples", "LICENSE", ".gitignore"];
@@ -30,12 +30,8 @@ struct Locked {
     dependencies: Vec<String>,
 }
 
-/// Those of `problems` that the difference between `revision` and the files on disk can affect.
-pub fn affected(
-    workspace: &Workspace,
-    mut problems: Vec<Problem>,
-    revision: &str,
-) -> Result<Vec<Problem>> {
+/// The packages that the difference between `revision` and the files on disk can affect.
+pub fn affected(workspace: &Workspace, revision: &str) -> Result<BTreeSet<String>> {
     let root = workspace.root();
     let git = |args: &[&str]| output(Command::new("git").args(args).current_dir(root));
     let commit = format!("{revision}^{{commit}}");
@@ -51,11 +47,8 @@ pub fn affected(
         "--",
     ])?;
     let added = git(&["ls-files", "--others", "--exclude-standard", "-z"])?;
-    let files = || {
-        edited
-            .split_terminator('\0')
-            .chain(added.split_terminator('\0'))
-    };
+    let files = [&edited, &added].map(|names| names.split_terminator('\0'));
+    let files: Vec<_> = files.into_iter().flatten().collect();
 
     // Every new problem changes the lockfile, so it counts entry by entry. It may be absent.
     let read = |text: Option<String>| toml::from_str::<Lockfile>(&text.unwrap_or_default());
@@ -64,7 +57,8 @@ pub fn affected(
     let mut changed = BTreeSet::new();
 
     let members = &workspace.metadata.packages;
-    for file in files() {
+    let all = || members.iter().map(|package| package.name.to_string());
+    for &file in &files {
         let path = root.join(file);
         let is_inert = INERT.iter().any(|inert| Path::new(file).starts_with(inert));
         if file == "Cargo.lock" {
@@ -75,20 +69,22 @@ pub fn affected(
         } else if let Some(package) = owner(members, root, &path) {
             changed.insert(package.name.as_str());
         } else if !is_inert && !file.ends_with(".md") {
-            return Ok(problems);
+            return Ok(all().collect());
         }
     }
     add_dependents(&mut changed, members, &lock);
 
     // A workspace that holds this tool's source is verified by that source.
-    if !changed.contains(env!("CARGO_PKG_NAME")) {
-        let paths: Vec<_> = files().map(|file| root.join(file)).collect();
-        problems.retain(|problem| {
-            changed.contains(problem.name.as_str())
-                || paths.iter().any(|path| path.starts_with(&problem.samples))
-        });
-    }
-    Ok(problems)
+    let is_tool_changed = changed.contains(env!("CARGO_PKG_NAME"));
+    let is_affected = |name: &String| {
+        let samples = Path::new("samples").join(name);
+        is_tool_changed
+            || changed.contains(name.as_str())
+            || files
+                .iter()
+                .any(|file| Path::new(file).starts_with(&samples))
+    };
+    Ok(all().filter(is_affected).collect())
 }
 
 /// The innermost package around a file. A package at the root does not count, since the

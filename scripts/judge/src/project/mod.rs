@@ -1,9 +1,7 @@
 //! The user's workspace: its problems, their settings, and the judges that they go to.
 
 pub mod changes;
-#[allow(dead_code)]
 pub mod files;
-#[allow(dead_code)]
 pub mod output;
 pub mod provided;
 pub mod settings;

@@ -28,9 +28,7 @@ pub struct Settings {
     pub protocol: Protocol,
     /// The points from a testlib checker that mean a case is solved.
     pub full_score: Option<f64>,
-    #[allow(dead_code)]
     pub generator: Option<Program>,
-    #[allow(dead_code)]
     pub reference: Option<Program>,
     #[serde(default)]
     pub overflow: Overflow,

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use indicatif::ProgressBar;
 
 use super::shrink::{self, Source, Subject};
-use super::trial::{Failure, Generated, Trials};
+use super::trial::{Failure, Generated, Kind, Trials};
 use crate::judging::Verdict;
 use crate::process::launch::{Launcher, Limits};
 use crate::ui::terminal;
@@ -15,9 +15,12 @@ use crate::ui::terminal;
 /// A time limit that tells an endless loop from a small input's run, at a fraction of the cost.
 const HASTY_LIMIT: Duration = Duration::from_millis(100);
 
+/// How many seeds each size gets, where there are no choices to edit.
+const SEEDS_OF_A_SIZE: u64 = 40;
+
 pub struct OutOfTime;
 
-/// Gives the simplest failure found with the same verdict, and whether the search ran to its end.
+/// Gives the simplest failure found of the same kind, and whether the search ran to its end.
 pub fn minimise(
     trials: &mut Trials,
     launcher: Launcher,
@@ -25,7 +28,7 @@ pub fn minimise(
     budget: Duration,
 ) -> (Failure, Result<(), OutOfTime>) {
     let (started, limits) = (Instant::now(), trials.judge.limits);
-    let mut search = Search {
+    let mut attempts = Attempts {
         trials,
         launcher,
         original: failure,
@@ -36,27 +39,34 @@ pub fn minimise(
         deadline: started + budget,
         spinner: terminal::spinner("Shrinking"),
     };
-    if search.original.result.verdict == Verdict::TimeLimit && limits.cpu > HASTY_LIMIT {
-        search.trials.judge.limits = Limits {
+    if attempts.original.kind == Kind::Verdict(Verdict::TimeLimit) && limits.cpu > HASTY_LIMIT {
+        attempts.trials.judge.limits = Limits {
             cpu: HASTY_LIMIT,
             wall: HASTY_LIMIT,
             ..limits
         };
-        search.deadline = started + budget / 2;
-        let ending = search.run();
-        search.trials.judge.limits = limits;
+        attempts.deadline = started + budget / 2;
+        let ending = attempts.run();
+        attempts.trials.judge.limits = limits;
         // Only the real limit can confirm it. A slow solution, unlike a stuck one, now passes.
-        let hasty = search.found.take();
-        if let Some(confirmed) = hasty.and_then(|hasty| search.failure_on(&hasty.generated)) {
+        let hasty = attempts.found.take();
+        if let Some(confirmed) = hasty.and_then(|hasty| attempts.failure_on(&hasty.generated)) {
             return (confirmed, ending);
         }
-        search.deadline = started + budget;
+        attempts.deadline = started + budget;
     }
-    let ending = search.run();
-    (search.found.unwrap_or(search.original), ending)
+    // Tracing an overflow to its line is slow, so it is only done for the last input.
+    attempts.trials.judge.finds_callers = false;
+    let ending = attempts.run();
+    attempts.trials.judge.finds_callers = true;
+    let mut found = attempts.found.take();
+    if attempts.original.kind == Kind::FailedCheck {
+        found = found.and_then(|found| attempts.failure_on(&found.generated));
+    }
+    (found.unwrap_or(attempts.original), ending)
 }
 
-struct Search<'a> {
+struct Attempts<'a> {
     trials: &'a mut Trials,
     launcher: Launcher,
     original: Failure,
@@ -69,19 +79,41 @@ struct Search<'a> {
     spinner: ProgressBar,
 }
 
-impl Search<'_> {
+impl Attempts<'_> {
     fn run(&mut self) -> Result<(), OutOfTime> {
-        shrink::shrink(self, self.original.generated.choices.clone())
+        match self.original.generated.choices.clone() {
+            choices if choices.is_empty() => self.try_smaller_sizes(),
+            choices => shrink::shrink(self, choices),
+        }
+    }
+
+    /// For a generator without `Choices`: the shortest failure at the least size that has one.
+    fn try_smaller_sizes(&mut self) -> Result<(), OutOfTime> {
+        let mut shortest = self.original.generated.input.len();
+        for exponent in 0..=self.original.generated.size.ilog2() {
+            for seed in 0..SEEDS_OF_A_SIZE {
+                let size = 1 << exponent;
+                self.generate(Source::Random { seed, size })?;
+                let length = self.last.as_ref().map_or(shortest, |last| last.input.len());
+                if length < shortest && self.fails()? {
+                    shortest = length;
+                }
+            }
+            if self.found.is_some() {
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// An input that the reference cannot answer is no use as a test, so it counts as passing.
     fn failure_on(&mut self, generated: &Generated) -> Option<Failure> {
         let failure = self.trials.judge(&mut self.launcher, generated).ok()??;
-        (failure.result.verdict == self.original.result.verdict).then_some(failure)
+        (failure.kind == self.original.kind).then_some(failure)
     }
 }
 
-impl Subject for Search<'_> {
+impl Subject for Attempts<'_> {
     type Halt = OutOfTime;
 
     fn generate(&mut self, source: Source) -> Result<Option<Vec<u64>>, OutOfTime> {

@@ -1,5 +1,6 @@
 //! Compares a solution with its reference on random inputs.
 
+pub mod largest;
 mod minimise;
 mod role;
 mod search;
@@ -11,72 +12,42 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use cargo_metadata::Target;
+use itertools::Itertools;
 
-use self::trial::{Failure, Trials};
+pub use self::role::Role;
+pub use self::search::{Length, Search};
+pub use self::trial::Submitted;
+use self::trial::{Failure, Kind, Trials, show};
 use crate::judging;
 use crate::process::launch::Launcher;
 use crate::project::files::Change;
 use crate::project::workspace::{Problem, Workspace};
-use crate::ui::terminal::{self, BAD, GOOD, say};
+use crate::ui::terminal::{BAD, GOOD, say, warn};
 
-pub const GENERATOR: &str = "generator";
-pub const REFERENCE: &str = "reference";
-
-pub use self::role::Role;
-
-pub struct Options {
-    pub submitted: Option<Submitted>,
-    pub seed: u64,
-    pub length: Length,
-    pub jobs: usize,
+pub struct Options<'a> {
+    pub submitted: Option<Submitted<'a>>,
+    pub search: Search,
     pub shrink_time: Duration,
     pub save: bool,
 }
 
-#[derive(Clone, Copy)]
-pub enum Length {
-    Time(Duration),
-    Runs(u64),
-}
-
-/// The example named `ROLE` or `ANYTHING-ROLE`.
-pub fn example<'a>(problem: &'a Problem, role: &str) -> Option<&'a Target> {
-    problem
-        .examples()
-        .find(|example| example.name.rsplit(['-', '_']).next() == Some(role))
-}
-
 pub fn is_set_up(problem: &Problem) -> bool {
-    example(problem, GENERATOR).is_some()
-}
-
-/// A submission that is built already, and how its judge runs it.
-#[derive(Clone)]
-pub struct Submitted {
-    pub executable: PathBuf,
-    /// In bytes.
-    pub stack: u64,
-    /// Whether the lines of its input end in CRLF.
-    pub crlf: bool,
+    Role::Generator.program(problem).is_some()
 }
 
 /// The same few inputs every time, with nothing saved. True if they passed.
-pub fn short(workspace: &Workspace, problem: &Problem) -> Result<bool> {
-    short_on(workspace, problem, None)
-}
-
-/// Like [`short`], but a submission, if one is given, takes the place of the problem's crate.
-pub fn short_on(
+pub fn short(
     workspace: &Workspace,
     problem: &Problem,
     submitted: Option<Submitted>,
 ) -> Result<bool> {
     let options = Options {
         submitted,
-        seed: 0,
-        length: Length::Runs(200),
-        jobs: judging::default_jobs(),
+        search: Search {
+            seed: 0,
+            length: Length::Runs(200),
+            jobs: judging::default_jobs(),
+        },
         shrink_time: Duration::from_secs(10),
         save: false,
     };
@@ -85,53 +56,54 @@ pub fn short_on(
 
 /// Prints the outcome. True if every input passed.
 pub fn run(workspace: &Workspace, problem: &Problem, options: &Options) -> Result<bool> {
-    let mut trials = Trials::build(workspace, problem, options.submitted.as_ref())?;
-    let (name, seed) = (&problem.name, options.seed);
-    let (runs, failure) =
-        search::search(&trials, options).with_context(|| format!("{name}, --seed {seed}"))?;
-    let Some(mut failure) = failure else {
+    let mut trials = Trials::build(workspace, problem, options.submitted, true)?;
+    let (name, seed) = (&problem.name, options.search.seed);
+    let found = options.search.run(&trials);
+    let (runs, failure) = found.with_context(|| format!("{name}, --seed {seed}"))?;
+    let Some(failure) = failure else {
         say(format!(
             "{GOOD}{name} passed {runs} random inputs{GOOD:#} (--seed {seed})"
         ));
+        if repeats_one_input(&trials, seed)? {
+            warn("the generator prints the same input every time; its first argument is a seed");
+        }
         return Ok(true);
     };
     say(format!(
         "{BAD}{name} failed on random input {runs}{BAD:#} (--seed {seed})"
     ));
-    if failure.generated.choices.is_empty() {
-        say("not shrunk: the generator made no choice through judge_io::generator");
-    } else {
-        let before = failure.generated.input.len();
-        let ending;
-        let launcher = Launcher::start()?;
-        (failure, ending) = minimise::minimise(&mut trials, launcher, failure, options.shrink_time);
-        let after = failure.generated.input.len();
-        if after < before {
-            say(format!("shrunk from {before} to {after} bytes"));
-        }
-        if ending.is_err() {
-            say("a longer --shrink-time may shrink it further");
-        }
+
+    let before = failure.generated.input.len();
+    let launcher = Launcher::start()?;
+    let (failure, ending) = minimise::minimise(&mut trials, launcher, failure, options.shrink_time);
+    let after = failure.generated.input.len();
+    if after < before {
+        say(format!("shrunk from {before} to {after} bytes"));
+    }
+    if ending.is_err() {
+        say("a longer --shrink-time may shrink it further");
     }
     say(show("input", &failure.generated.input));
-    if let Some(answer) = &failure.answer {
+    if let Some(answer) = failure.answer.as_ref().filter(|_| trials.has_reference()) {
         say(show("the reference's answer", answer));
     }
-    say(&failure.result);
-    if options.save {
-        let saved = save(&problem.samples, &failure);
-        let path =
-            saved.with_context(|| format!("cannot save it in {}", problem.samples.display()))?;
+    say(&failure.report);
+    if matches!(failure.kind, Kind::FailedCheck | Kind::ReferenceOverflow) {
+        say("If numbers should wrap here, set `overflow = \"wrap\"` in the problem's table.");
+    }
+    if options.save && failure.kind != Kind::ReferenceOverflow {
+        let path = save(&problem.samples, &failure)?;
         say(format!("saved as {}", workspace.relative(&path).display()));
     }
     Ok(false)
 }
 
-fn show(title: &str, text: &[u8]) -> String {
-    format!(
-        "{title}:\n{}",
-        terminal::indent(&terminal::head(&String::from_utf8_lossy(text), 20))
-    )
+/// As a C++ generator does that calls `rand` and never `srand`.
+fn repeats_one_input(trials: &Trials, seed: u64) -> Result<bool> {
+    let mut launcher = Launcher::start()?;
+    let sources = (0..30).map(|round| search::source_of_round(seed, round));
+    let generated = sources.map(|source| trials.generate(&mut launcher, source));
+    generated.process_results(|all| all.map(|generated| generated.input).all_equal())
 }
 
 /// Writes the pair under the first free name, unless an earlier run has saved the same one.

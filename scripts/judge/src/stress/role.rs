@@ -19,8 +19,17 @@ impl Role {
 
     /// The program that the problem's table names, or else its example `ROLE` or `ANYTHING-ROLE`.
     pub fn program(self, problem: &Problem) -> Option<Program> {
-        let mut examples = problem.examples();
-        let example = examples.find(|it| it.name.rsplit(['-', '_']).next() == Some(self.name()));
-        example.map(|example| Program::File(example.src_path.to_string()))
+        let named = match self {
+            Self::Generator => &problem.settings.generator,
+            Self::Reference => &problem.settings.reference,
+        };
+        // Beside `PROBLEM-generator`, there may be a `tree-generator` to run by hand.
+        let usual = format!("{}-{}", problem.name, self.name());
+        let example = problem
+            .examples()
+            .filter(|example| example.name.rsplit(['-', '_']).next() == Some(self.name()))
+            .min_by_key(|example| example.name != usual);
+        let example = example.map(|example| Program::File(example.src_path.to_string()));
+        named.clone().or(example)
     }
 }

@@ -217,7 +217,107 @@ fn an_interactive_problem_needs_no_reference_and_a_plain_generator_will_do() {
     fixture.judge("stress p --init").expect(2, &["already has"]);
     fixture
         .judge("stress p")
-        .expect(1, &["not shrunk", "bad reply", "stress-1.in"]);
+        .expect(1, &["bad reply", "stress-1.in"]);
     assert!(!fixture.path("samples/p/stress-1.out").exists());
     fixture.judge("test").expect(1, &["WA "]);
+}
+
+#[test]
+fn an_overflow_is_a_failure_even_if_the_answers_agree() {
+    let fixture = row_game_problem("time-limit = 20");
+    let wrapping = "{ std::hint::black_box(row[0] as i32 * 4); best(row) }";
+    let stress = || fixture.judge("stress p --seed 1 --runs 200 --shrink-time 999");
+    fixture.write("crates/p/examples/p-reference.rs", row_game(wrapping));
+    let smallest = "input:\n    1\n    536870912\n";
+    stress().expect(
+        1,
+        &[smallest, "overflow in the reference", "p-reference.rs:"],
+    );
+    assert!(!fixture.path("samples").exists());
+
+    fixture.write("crates/p/examples/p-reference.rs", row_game("best(row)"));
+    solve_by(&fixture, wrapping);
+    stress().expect(1, &[smallest, "overflow at", "main.rs:", "saved as"]);
+
+    fixture.write("crates/p/examples/p-reference.rs", row_game(wrapping));
+    let manifest = fixture.read("crates/p/Cargo.toml");
+    let manifest = manifest.replace("time-limit", "overflow = 'wrap'\ntime-limit");
+    fixture.write("crates/p/Cargo.toml", manifest);
+    stress().expect(0, &["passed 200"]);
+}
+
+#[test]
+fn the_largest_inputs_are_timed_without_the_reference() {
+    let fixture = row_game_problem("time-limit = 20");
+    fixture.write("crates/p/examples/p-reference.rs", "unfinished");
+    solve_by(&fixture, "{ assert_eq!(row.len(), 200_000); 0 }");
+    fixture
+        .judge("stress p --max --runs 2")
+        .expect(0, &[" ms ", " ms ", "stayed within its limits"]);
+
+    solve_by(
+        &fixture,
+        "{ let sum = row.iter().fold(i32::MAX - 199_999, |n, _| n + 1); sum.into() }",
+    );
+    fixture.judge("stress p --max").expect(1, &["overflow at"]);
+    solve_by(&fixture, "row[200_000]");
+    fixture
+        .judge("stress p --max")
+        .expect(1, &["RE ", "judge run p target", "p-max.in"]);
+    assert_eq!(numbers(&fixture.read("target/judge/p-max.in"))[0], 200_000);
+    assert!(!fixture.path("samples").exists());
+}
+
+/// Prints the sum of its numbers, but is wrong for more than two.
+const SHORT_SUM: &str = r#"fn main() {
+    let text = std::io::read_to_string(std::io::stdin()).unwrap();
+    let numbers = text.split_whitespace().map(|word| word.parse::<i64>().unwrap());
+    println!("{}", numbers.take(2).sum::<i64>());
+}"#;
+
+#[test]
+fn the_generator_and_the_reference_may_be_python_and_cpp() {
+    let fixture = Fixture::empty();
+    let settings = "time-limit = 20\ngenerator = 'gen.py'\nreference = 'brute.cpp'";
+    fixture.problem("p", SHORT_SUM, settings);
+    fixture.write(
+        "crates/p/gen.py",
+        "import sys\nseed, size = map(int, sys.argv[1:])\nassert seed < 2**31\n\
+         print(*[1 + seed % 2 * 999] * min(size, 50))",
+    );
+    fixture.write(
+        "crates/p/brute.cpp",
+        r#"#include <cstdio>
+        int main() { int sum = 0, x; while (scanf("%d", &x) == 1) sum += x; printf("%d", sum); }"#,
+    );
+    fixture.judge("stress p --init").expect(2, &["already has"]);
+    fixture
+        .judge("stress p --seed 1 --runs 99 --shrink-time 999")
+        .expect(1, &["WA "]);
+    assert_eq!(fixture.read("samples/p/stress-1.in"), "1 1 1 1\n");
+    assert_eq!(fixture.read("samples/p/stress-1.out"), "4");
+
+    fixture.write("crates/p/gen.py", "print(1, 2)");
+    fixture
+        .judge("stress p --runs 2")
+        .expect(0, &["passed", "the same input every time"]);
+}
+
+#[test]
+fn a_checker_needs_no_reference() {
+    let fixture = Fixture::empty();
+    let settings = "time-limit = 20\ngenerator = 'gen.py'\nchecker = 'check.py'";
+    fixture.problem("p", SHORT_SUM, settings);
+    fixture.write(
+        "crates/p/check.py",
+        "import sys\ngiven, found, _ = (sum(map(int, open(path).read().split())) for path in sys.argv[1:])\n\
+         sys.exit(given != found)",
+    );
+    fixture.write("crates/p/gen.py", "print(1, 2)");
+    fixture.judge("stress p --runs 1").expect(0, &["passed"]);
+    fixture.write("crates/p/gen.py", "print(1, 2, 3)");
+    fixture
+        .judge("stress p --shrink-time 0.1")
+        .expect(1, &["WA ", "no reference", "stress-1.in"]);
+    fixture.judge("test").expect(1, &["WA ", "p/stress-1"]);
 }

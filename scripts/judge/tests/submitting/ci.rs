@@ -52,6 +52,24 @@ fn list_names_the_toolchains_of_every_judge() {
     );
 }
 
+#[test]
+fn a_bad_table_is_listed_beside_the_good_ones() {
+    let fixture = committed_workspace();
+    fixture.add_problem("typo", "memory_limit = 1");
+    fixture.add_problem("unknown", "also = ['nowhere']");
+    for (arguments, names) in [
+        ("list --json", &["sum", "user", "typo", "unknown"][..]),
+        ("list --json --changed-since HEAD", &["typo", "unknown"]),
+    ] {
+        let printed = fixture.judge(arguments).passes();
+        assert_has(&printed.stderr, &["memory_limit", "nowhere"]);
+        let listed: Vec<Value> = serde_json::from_str(&printed.stdout).unwrap();
+        assert!(listed.iter().map(|entry| &entry["name"]).eq(names));
+        assert!(listed.iter().all(|entry| entry["toolchains"].is_array()));
+    }
+    assert_has(&fixture.judge("list").passes().stdout, &["sum"]);
+}
+
 /// `sum` stands alone, and `user` needs `near`, which needs `far`.
 fn committed_workspace() -> Fixture {
     let fixture = Fixture::with_club("");

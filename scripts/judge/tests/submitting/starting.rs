@@ -190,6 +190,7 @@ fn new_refuses_bad_arguments_and_leaves_nothing() {
         ("new a --url https://example.com/a", "--judge other"),
         ("new a --judge cses --time-limit 0", "expected seconds"),
         ("new a --judge cses --tolerance NaN", "expected a number"),
+        ("new a --judge cses --tolerance 1e6", "such as 1e-6"),
         // This workspace has no judge-io.
         ("new a --judge cses", "does not fit this workspace"),
     ] {
