@@ -133,15 +133,15 @@ fn a_time_out_shrinks_too_unless_it_was_a_passing_stall() {
 
 #[test]
 fn the_problems_comparison_is_used() {
-    let fixture = row_game_problem("time-limit = 20\ntolerance = { absolute = 2 }");
-    solve_by(&fixture, "best(row) + 2");
+    let fixture = row_game_problem("time-limit = 20\ntolerance = { absolute = 0.5 }");
+    solve_by(&fixture, "best(row) as f64 + 0.25");
     fixture
         .judge("stress p --seed 3 --runs 20")
         .expect(0, &["passed"]);
 
     let manifest = fixture.read("crates/p/Cargo.toml");
     let manifest = manifest.replace(
-        "tolerance = { absolute = 2 }",
+        "tolerance = { absolute = 0.5 }",
         "checker = 'examples/parity.rs'",
     );
     fixture.write("crates/p/Cargo.toml", manifest);
@@ -257,7 +257,7 @@ fn the_largest_inputs_are_timed_without_the_reference() {
 
     solve_by(
         &fixture,
-        "{ let sum = row.iter().fold(i32::MAX - 199_999, |n, _| n + 1); sum.into() }",
+        "row.iter().fold(i32::MAX - 199_999, |n, _| n + 1)",
     );
     fixture.judge("stress p --max").expect(1, &["overflow at"]);
     solve_by(&fixture, "row[200_000]");
