@@ -4,13 +4,37 @@
 mod model;
 
 use fastrand::Rng;
-use judge_io::Writer;
+use judge_io::{Fixed, Print, Show, Writer};
 use model::{check, Item};
 use std::io::BufWriter;
 
 const BUFFER: usize = 1 << 18;
 
+fn text(value: impl Print) -> String {
+    let mut text = Vec::new();
+    Writer::new(&mut text).put(value);
+    String::from_utf8(text).unwrap()
+}
+
 #[test]
+fn sequences_have_spaces_between_their_items() {
+    assert_eq!(text([1, -2, 3]), "1 -2 3");
+    assert_eq!(text(&[7_u8; 33][31..]), "7 7");
+    assert_eq!(text(vec!['a', 'é']), "a é");
+    assert_eq!(text(vec![vec![(1, "x")], vec![(2, "y")]]), "1 x 2 y");
+    assert_eq!(text((2, [Fixed(0.5, 2); 2])), "2 0.50 0.50");
+    assert_eq!(text(Vec::<u8>::new()), "");
+}
+
+#[test]
+fn display_types_and_format_args_are_values_too() {
+    let address = std::net::Ipv4Addr::LOCALHOST;
+    assert_eq!(text((Show(address), Show(true))), "127.0.0.1 true");
+    assert_eq!(text((format_args!("Case {:02}:", 3), 4)), "Case 03: 4");
+}
+
+#[test]
+#[cfg_attr(miri, ignore)]
 fn every_short_integer() {
     let values = (-110_000..=110_000).collect();
     check(&[Item::Joined(values, "\n".into())], usize::MAX);
@@ -18,6 +42,7 @@ fn every_short_integer() {
 
 /// A division by a reciprocal is least exact just below a multiple of the divisor.
 #[test]
+#[cfg_attr(miri, ignore)]
 fn every_group_of_four_digits_in_every_place() {
     for scale in [4, 8, 12, 14].map(|zeros| 10_i64.pow(zeros)) {
         let values = (0..10_000).flat_map(|four| [four * scale, four * scale + scale - 1]);
@@ -27,6 +52,7 @@ fn every_group_of_four_digits_in_every_place() {
 
 /// Integers are converted in batches, by code chosen for the batch's widest.
 #[test]
+#[cfg_attr(miri, ignore)]
 fn batches_of_every_width_with_text_of_every_length_between() {
     let mut rng = Rng::with_seed(2);
     for widest in 1..=18 {
@@ -41,7 +67,33 @@ fn batches_of_every_width_with_text_of_every_length_between() {
     }
 }
 
+/// Each of the kernel's paths, on few enough values for Miri.
 #[test]
+fn batches_of_each_kind() {
+    for widest in [
+        1023,
+        1024,
+        99_999_999,
+        100_000_000,
+        10_i64.pow(16),
+        i64::MAX,
+    ] {
+        let values: Vec<_> = (0..9).map(|step| widest >> (7 * step)).collect();
+        let signed = values.iter().map(|value| 1 - value).collect();
+        let long = "more than sixteen bytes";
+        let items = [
+            Item::Joined(values.clone(), long.into()),
+            Item::Flush,
+            Item::Joined(signed, ", ".into()),
+        ];
+        check(&items, usize::MAX);
+        let words: Vec<_> = values.iter().map(i64::to_string).collect();
+        assert_eq!(text((&values, "")), words.join(" ") + " ");
+    }
+}
+
+#[test]
+#[cfg_attr(miri, ignore)]
 fn integers_around_every_power_of_two_and_ten() {
     let powers = (0..128)
         .map(|bits| 1_i128 << bits)
@@ -55,8 +107,10 @@ fn integers_around_every_power_of_two_and_ten() {
 }
 
 #[test]
+#[cfg_attr(miri, ignore)]
 fn the_longest_integer_at_every_offset_from_a_full_buffer() {
-    for full in [BUFFER, 2 * BUFFER] {
+    // The text of a batch, and the bytes for one write.
+    for full in [1 << 14, BUFFER] {
         for before in full - 48..full + 3 {
             let filler = Item::Joined(vec![0, 0], "x".repeat(before));
             check(
@@ -71,25 +125,69 @@ fn the_longest_integer_at_every_offset_from_a_full_buffer() {
     }
 }
 
+/// The texts are those of C's `printf`, but for zero and NaN.
 #[test]
-fn floats_round_as_std_does() {
-    let values = [
-        0.0,
-        -0.0,
-        0.5,
-        1.5,
-        2.5,
-        0.125,
-        0.9995,
-        -1e-9,
-        1e22,
-        f64::MAX,
-        f64::NAN,
-        f64::INFINITY,
-    ];
-    for digits in [0, 1, 2, 3, 9, 20, 255] {
-        check(&values.map(|value| Item::Float(value, digits)), usize::MAX);
+fn fixed_rounds_as_printf_does() {
+    for (value, places, expected) in [
+        (0.5, 0, "0"),
+        (1.5, 0, "2"),
+        (2.5, 0, "2"),
+        (-0.5, 0, "-0"),
+        (0.125, 2, "0.12"),
+        (0.375, 2, "0.38"),
+        (0.15, 1, "0.1"),
+        (0.9995, 3, "1.000"),
+        (9.05, 4, "9.0500"),
+        (-1e-9, 2, "-0.00"),
+        (-0.0, 2, "0.00"),
+        (-0.0, 20, "0.00000000000000000000"),
+        (1.0 / 2097152.0, 20, "0.00000047683715820312"),
+        (3.0 / 2097152.0, 20, "0.00000143051147460938"),
+        (1e22, 1, "10000000000000000000000.0"),
+        (f64::NEG_INFINITY, 2, "-inf"),
+        (f64::NAN, 2, "NaN"),
+    ] {
+        assert_eq!(text(Fixed(value, places)), expected);
     }
+}
+
+#[test]
+fn a_float_has_no_exponent_and_a_zero_no_sign() {
+    assert_eq!(text([0.5, -2.0, -0.0, 3.05]), "0.5 -2 0 3.05");
+    assert_eq!(text((0.1_f32, -0.0_f32)), "0.1 0");
+    assert_eq!(text([1e21, 1e-10]), "1000000000000000000000 0.0000000001");
+}
+
+#[test]
+#[cfg_attr(miri, ignore)]
+fn floats_of_every_kind_are_written_as_std_does() {
+    let mut rng = Rng::with_seed(3);
+    let mut items = Vec::new();
+    for _ in 0..4000 {
+        let integer = (rng.i64(..) >> rng.u32(..64)) as f64;
+        let decimal = integer / 10_f64.powi(rng.i32(0..20));
+        let neighbour = f64::from_bits(decimal.to_bits() ^ 1);
+        let places = rng.u8(..25);
+        let half = (integer % 1e9 * 2.0 + 1.0) / 2_f64.powi(places as i32 + 1);
+        let any = f64::from_bits(rng.u64(..));
+        items.extend([decimal, neighbour, half, any].map(|value| Item::Float(value, places)));
+    }
+    for edge in [
+        1.0,
+        1e6,
+        1e9,
+        1e13,
+        1e18,
+        f64::MIN_POSITIVE,
+        f64::MAX,
+        f64::INFINITY,
+    ] {
+        let near = [-1, 0, 1].map(|step| (edge.to_bits() as i64 + step) as u64);
+        for places in [0, 1, 18, 19, 255] {
+            items.extend(near.map(|bits| Item::Float(-f64::from_bits(bits), places)));
+        }
+    }
+    check(&items, usize::MAX);
 }
 
 fn item(rng: &mut Rng) -> Item {
@@ -112,6 +210,7 @@ fn item(rng: &mut Rng) -> Item {
 }
 
 #[test]
+#[cfg_attr(miri, ignore)]
 fn mixed_items_into_a_sink_that_takes_little_at_a_time() {
     let mut rng = Rng::with_seed(1);
     for piece in [usize::MAX, 4096, 7] {

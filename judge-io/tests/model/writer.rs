@@ -75,13 +75,18 @@ fn write(item: &Item, output: &mut Writer<&mut Sink>) -> String {
             value.to_string().repeat(*times as usize)
         }
         Item::Joined(values, separator) => {
+            // `filter` hides the length, and `join` then takes its other path.
             output.join(values, separator);
+            output.join(values.iter().filter(|_| true), separator);
+            output.line(values);
             let values: Vec<_> = values.iter().map(i64::to_string).collect();
-            values.join(separator) + "\n"
+            format!("{0}\n{0}\n{1}\n", values.join(separator), values.join(" "))
         }
         Item::Float(value, digits) => {
-            output.line(Fixed(*value, *digits as usize));
-            format!("{:.*}\n", *digits as usize, value + 0.0)
+            output.line((value, *value as f32, Fixed(*value, *digits as usize)));
+            // Adding zero takes the sign from a zero.
+            let (value, narrow) = (value + 0.0, *value as f32 + 0.0);
+            format!("{0} {1} {0:.2$}\n", value, narrow, *digits as usize)
         }
         Item::Text(text) => {
             output.put(text).bytes(text.as_bytes()).line(&text[..]);

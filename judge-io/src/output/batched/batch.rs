@@ -11,7 +11,7 @@ pub(super) const NUMBERS: usize = 512;
 const TEXT: usize = 1 << 14;
 
 /// A place in a batch: the integers before it in the low half, and the bytes in the high half.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Mark(pub u32);
 
 impl Mark {

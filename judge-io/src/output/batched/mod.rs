@@ -176,9 +176,11 @@ fn change_role(wanted: Role) {
     plain::with_queue(|queue| {
         let finished = Mark(FINISHED.load(Acquire));
         let taken = Mark(TAKEN.load(Relaxed));
-        // SAFETY: the borrower changes nothing below `FINISHED` while the lock is held here.
-        merge::merge(unsafe { BATCH.part(taken, finished) }, queue);
-        TAKEN.store(finished.0, Relaxed);
+        if taken != finished {
+            // SAFETY: the borrower changes nothing below `FINISHED` while the lock is held here.
+            merge::merge(unsafe { BATCH.part(taken, finished) }, queue);
+            TAKEN.store(finished.0, Relaxed);
+        }
         if ROLE.with(Cell::get) != Role::Other {
             // SAFETY: this thread is the borrower, and the lock keeps all others away.
             unsafe {
