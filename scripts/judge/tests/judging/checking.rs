@@ -13,6 +13,7 @@ fn the_manifest_chooses_the_comparison() {
     for (setting, wanted) in [
         ("", ["AC ", "whitespace only", "WA "]),
         ("compare = 'lines'", ["WA ", "whitespace only", "WA "]),
+        ("ignore-case = true", ["AC ", "WA ", "`tolerance = 1e-3`"]),
         ("tolerance = 0.01", ["AC ", "AC ", "2 passed"]),
         (
             "tolerance = { relative = 0.001 }",
@@ -22,11 +23,67 @@ fn the_manifest_chooses_the_comparison() {
         fixture.problem(
             "p",
             crate::fixture::PUPPET,
-            &format!("time-limit = 20\n{setting}"),
+            &format!("time-limit = 20\noverflow = 'wrap'\n{setting}"),
         );
         fixture
             .judge("test")
             .expect(i32::from(wanted.contains(&"WA ")), &wanted);
+    }
+}
+
+#[test]
+fn letter_case_counts_unless_the_problem_or_its_judge_says_otherwise() {
+    let fixture = Fixture::puppet("time-limit = 20");
+    fixture.case("1", "say YES 0.3334", "Yes 0.3333");
+    let near = "test --tolerance 1e-3";
+    fixture.judge(near).expect(1, &["`ignore-case = true`"]);
+    fixture.set_judge("kattis");
+    fixture.judge("test").expect(1, &["`tolerance = 1e-4`"]);
+    fixture.judge(near).expect(0, &["1 passed"]);
+    let manifest = fixture.read("crates/p/Cargo.toml");
+    fixture.write("crates/p/Cargo.toml", manifest + "ignore-case = false");
+    fixture.judge(near).expect(1, &["WA "]);
+    let slip = fixture.judge("test --tolerance 1e6");
+    slip.expect(2, &["lets wrong answers pass"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_partial_score_is_wrong_whatever_its_status() {
+    let fixture = Fixture::puppet("time-limit = 20\nchecker = ['sh', 'c.sh']\nfull-score = 10");
+    fixture.write("crates/p/c.sh", r#"cat "$2" >&2; exit "$(cat "$3")""#);
+    fixture.case("WA-none", "say partially correct (0) no", "0");
+    fixture.case("WA-some", "say partially correct (3) some", "3");
+    fixture.case("WA-points", "say points 9.5 nearly", "7");
+    fixture.case("AC-points", "say points 10 all", "7");
+    fixture.case("FAIL-kattis", "", "42");
+    let cases = fixture.expect_named_verdicts();
+    assert!(cases.text("WA-points", "message").contains("9.5 nearly"));
+    assert!(cases.text("FAIL-kattis", "message").contains("protocol"));
+}
+
+#[test]
+#[cfg(unix)]
+fn kattis_validators_check_and_interact() {
+    let validator = r#"test -z "$(ls "$3")" || exit 1
+        test "$ROLE" = interactor && cat "$1"
+        read -r reply
+        echo "got $reply" > "$3judgemessage.txt"
+        case $reply in "$(cat "$2")") exit 42;; zero) exit 0;; *) exit 43;; esac"#;
+    let fixture = Fixture::empty();
+    fixture.write("crates/p/v.sh", validator);
+    fixture.case("AC-1", "say 1\n", "1");
+    fixture.case("WA-1", "say 2\n", "1");
+    fixture.case("FAIL-1", "say zero\n", "1");
+    fixture.case("RE-after-the-answer", "say 1\nsleep 50\nexit 42\n", "1");
+    for role in ["checker", "interactor"] {
+        let program = format!("{role} = ['env', 'ROLE={role}', 'sh', 'v.sh']");
+        let settings =
+            format!("time-limit = 20\noverflow = 'wrap'\nprotocol = 'kattis'\n{program}");
+        fixture.problem("p", crate::fixture::PUPPET, &settings);
+        let cases = fixture.expect_named_verdicts();
+        let wanted = format!("rejected by the {role}: got 2");
+        assert_eq!(cases.text("WA-1", "message"), wanted);
     }
 }
 
@@ -121,10 +178,10 @@ fn a_checker_can_be_cpp() {
     }
     fixture.write(
         "crates/p/check.cpp",
-        "#include \"rule.h\"\nint main() { return RULE; }",
+        "#include \"../../rule.h\"\nint main() { return RULE; }",
     );
     for status in [0, 1] {
-        fixture.write("crates/p/rule.h", format!("#define RULE {status}\n"));
+        fixture.write("rule.h", format!("#define RULE {status}\n"));
         fixture.judge("test").expect(status, &["p/1"]);
     }
 }
@@ -152,6 +209,9 @@ fn in_a_dialogue_the_first_to_fail_gets_the_blame() {
             .text("WA-bad-reply", "message")
             .contains("interactor: bad reply")
     );
+    let dialogue = ["dialogue:", "judge: say x\n", "solution: x\n"];
+    let shown = fixture.judge("test --case WA-bad-reply");
+    shown.expect(1, &dialogue);
     fixture.write("both-wait/1.in", "log say nothing");
     fixture
         .judge("test --samples both-wait --time-limit 0.1")

@@ -1,6 +1,7 @@
 //! A temporary workspace, and the `judge` command run in it.
 
 use std::fs;
+use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -22,10 +23,10 @@ impl Fixture {
         fixture
     }
 
-    /// A workspace whose one problem, `p`, is the puppet.
+    /// A workspace whose one problem, `p`, is the puppet. It is built once, without checks.
     pub fn puppet(settings: &str) -> Self {
         let fixture = Self::empty();
-        fixture.problem("p", PUPPET, settings);
+        fixture.problem("p", PUPPET, &format!("overflow = 'wrap'\n{settings}"));
         fixture
     }
 
@@ -36,6 +37,14 @@ impl Fixture {
         );
         self.write(format!("crates/{name}/Cargo.toml"), manifest);
         self.write(format!("crates/{name}/src/main.rs"), source);
+    }
+
+    /// Changes the judge of the problem `p`.
+    pub fn set_judge(&self, judge: &str) {
+        let manifest = self.read("crates/p/Cargo.toml");
+        let old = manifest.lines().find(|line| line.starts_with("judge ="));
+        let changed = manifest.replace(old.unwrap(), &format!("judge = '{judge}'"));
+        self.write("crates/p/Cargo.toml", changed);
     }
 
     /// Adds a sample to the problem `p`.
@@ -74,7 +83,14 @@ impl Fixture {
     }
 
     pub fn judge_in(&self, folder: &str, args: &str) -> Finished {
-        let output = self.command(folder, args).output().unwrap();
+        self.judge_with_input(folder, args, "")
+    }
+
+    pub fn judge_with_input(&self, folder: &str, args: &str, input: &str) -> Finished {
+        let mut file = tempfile::tempfile().unwrap();
+        file.write_all(input.as_bytes()).unwrap();
+        file.rewind().unwrap();
+        let output = self.command(folder, args).stdin(file).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Finished {
             status: output.status.code().unwrap(),

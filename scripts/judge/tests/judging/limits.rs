@@ -74,6 +74,50 @@ fn memory_is_what_the_solution_touches() {
 }
 
 #[test]
+#[cfg(any(windows, all(target_os = "linux", target_env = "gnu")))]
+fn on_codeforces_allocated_memory_counts_but_an_unused_stack_does_not() {
+    let work =
+        "let size: usize = std::io::read_to_string(std::io::stdin()).unwrap().parse().unwrap();
+        if size == 0 { std::process::abort() }
+        std::hint::black_box([(); 4].map(|()| vec![0_u8; size << 18]));";
+    let fixture = Fixture::empty();
+    fixture.case("AC-under", "40", "");
+    fixture.case("MLE-untouched", "100", "");
+    fixture.case("RE-aborts", "0", "");
+    let settings = "time-limit = 20\nmemory-limit = 64\noverflow = 'wrap'";
+    let in_thread = |stack| {
+        format!(
+            "std::thread::Builder::new().stack_size({stack} << 20).spawn(|| {{ {work} }}).unwrap().join().unwrap()"
+        )
+    };
+    for main in [work.into(), in_thread(40), in_thread(256)] {
+        fixture.problem("p", &format!("fn main() {{ {main} }}"), settings);
+        fixture.set_judge("codeforces");
+        fixture.expect_named_verdicts();
+    }
+    let array = "static mut A: [u8; 1 << 27] = [0; 1 << 27];
+        fn main() { std::hint::black_box(&raw mut A); }";
+    fixture.write("crates/p/src/main.rs", array);
+    let judged = fixture.judge("test --case AC-under");
+    judged.expect(1, &["MLE ", "allocated but not used"]);
+}
+
+#[test]
+fn a_case_sees_no_file_of_another() {
+    let fixture = Fixture::empty();
+    let source = r#"fn main() {
+        for path in ["memo".into(), std::env::temp_dir().join("memo-of-a-case")] {
+            std::fs::File::create_new(path).unwrap();
+        }
+    }"#;
+    fixture.problem("p", source, "time-limit = 20");
+    fixture.case("1", "", "");
+    fixture.case("2", "", "");
+    let judged = fixture.judge("test --jobs 1");
+    judged.expect(0, &["p/1\nAC ", "p/2\n2 passed"]);
+}
+
+#[test]
 fn the_judges_own_memory_is_not_counted() {
     let fixture = Fixture::puppet("time-limit = 20\nmemory-limit = 16");
     // Comparing the first case takes the judge far past the limit before the second starts.

@@ -6,7 +6,7 @@ use crate::fixture::Fixture;
 fn two_problems() -> Fixture {
     let fixture = Fixture::empty();
     for name in ["p", "q"] {
-        fixture.problem(name, "fn main() {}", "time-limit = 20");
+        fixture.problem(name, "fn main() {}", "time-limit = 20\noverflow = 'wrap'");
         fixture.write(format!("samples/{name}/1.in"), "");
         fixture.write(format!("samples/{name}/1.out"), "");
     }
@@ -40,6 +40,28 @@ fn problems_are_named_or_found_from_the_folder() {
     fixture
         .judge("test --samples samples/q")
         .expect(2, &["name that problem"]);
+}
+
+#[test]
+fn a_letter_means_the_newest_contest_and_a_typo_gets_the_nearest_names() {
+    let fixture = Fixture::empty();
+    for name in [
+        "old9-a", "old9-b", "old9-g", "new1-a", "new1-b", "new1-b2", "deque",
+    ] {
+        fixture.problem(name, "fn main() {}", "time-limit = 'never'");
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
+    // An edit does not make a contest new. The table's mistake names the problem with no build.
+    fixture.write("crates/old9-b/src/main.rs", "");
+    fixture.judge("test b").expect(2, &["new1-b", "time-limit"]);
+    fixture
+        .judge("run B2")
+        .expect(2, &["new1-b2", "time-limit"]);
+    let older = fixture.judge("test g");
+    older.expect(2, &["unknown problem", "nearest are old9-g"]);
+    let typo = fixture.judge("test dequ");
+    typo.expect(2, &["nearest are deque"]);
+    assert_eq!(typo.stderr.matches(", ").count(), 4);
 }
 
 #[test]
@@ -96,9 +118,12 @@ fn missing_or_unreadable_samples_fail() {
 fn a_typo_in_one_table_is_named_and_spares_other_problems() {
     let fixture = two_problems();
     fixture.problem("p", "fn main() {}", "time-limit = 1\ntolerence = 1e-6");
-    fixture.judge("test").expect(
-        2,
-        &["Cargo.toml", "unknown field `tolerence`", "`tolerance`"],
+    let mistake = ["Cargo.toml", "unknown field `tolerence`", "`tolerance`"];
+    fixture.judge("test p").expect(2, &mistake);
+    let all = fixture.judge("test");
+    all.expect(
+        1,
+        &["AC ", "q/1", "FAIL ", mistake[1], "1 passed, 1 failed"],
     );
     fixture.judge("test q").expect(0, &["1 passed"]);
 }
