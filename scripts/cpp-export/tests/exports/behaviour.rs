@@ -1,6 +1,7 @@
 //! An export does what the Rust program does.
 
 use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use cargo_metadata::Edition;
@@ -181,4 +182,34 @@ fn an_io_error_from_main_is_one_line() {
     let done = cpp.run("");
     assert_eq!(done.status.code(), Some(1));
     assert_eq!(done.stderr, b"Error: no luck\n");
+}
+
+#[test]
+#[ignore = "needs g++ on x86-64 Linux"]
+fn judge_io_loses_no_output_however_the_program_ends() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../judge-io/src");
+    let root = std::fs::read_to_string(folder.join("lib.rs")).unwrap();
+    // The export is compiled in another folder.
+    let locate = |line: &str| match line
+        .strip_prefix("mod ")
+        .and_then(|it| it.strip_suffix(';'))
+    {
+        Some(name) if folder.join(name).is_dir() => {
+            format!("#[path = {:?}] {line}\n", folder.join(name).join("mod.rs"))
+        }
+        Some(name) => format!("#[path = {:?}] {line}\n", folder.join(format!("{name}.rs"))),
+        None => format!("{line}\n"),
+    };
+    let source = root.lines().map(locate).collect::<String>();
+    let source = source + include_str!("programs/with_judge_io.rs");
+    let rust = Program::rust(&source);
+    let [cpp, _] = Program::cpp(&export(&source).unwrap().text("", |_| true));
+    for input in ["0", "1", "2", "bad", ""] {
+        assert_eq!(cpp.run(input), rust.run(input), "on {input}");
+    }
+    let (found, expected) = (cpp.run("9"), rust.run("9"));
+    assert_eq!(
+        (found.status, found.stdout),
+        (expected.status, expected.stdout)
+    );
 }
