@@ -11,6 +11,7 @@ fn main() {
     let longest = if choose.is_max() { 200_000 } else { 100 };
     // There are also `size`, `pick` and `shuffle`.
     let values = choose.list(1..=longest, |choose| choose.int(1..=1_000_000_000));
+    output.line(1); // The number of tests.
     output.line(values.len());
     output.join(&values, " ");
 }

@@ -1,5 +1,5 @@
 # One job for each problem that a change can affect: its samples, a short stress test, and the
-# proof of its submission file on the judge's compiler. A new problem needs no edit here.
+# check of its submission file on the judge's compiler. A new problem needs no edit here.
 name: Problems
 
 on:

@@ -10,7 +10,7 @@ use crate::ui::terminal::{say, warn};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The folder, which is made if need be
+    /// The folder, which is created if it does not exist
     dir: PathBuf,
 }
 

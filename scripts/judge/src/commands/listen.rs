@@ -131,19 +131,16 @@ fn receive(page: &Page, judge: Option<&str>) -> Result<(PathBuf, Editor)> {
 
     if time_limit.is_none() {
         warn(format!(
-            "{name} came without a time limit, and has {DEFAULT_TIME_LIMIT} s"
+            "{name} came without a time limit, so it gets {DEFAULT_TIME_LIMIT} s"
         ));
     }
     if page.interactive {
-        warn(format!(
-            "{name} is interactive: write crates/{name}/{}",
-            problem.interactor()
-        ));
+        say(problem.interactive_advice());
     }
     let streams = [&page.input, &page.output].into_iter().flatten();
     for file in streams.filter_map(|stream| stream.file_name.as_ref()) {
         warn(format!(
-            "the judge of {name} uses the file {file:?}, and this tool only stdin and stdout"
+            "the judge of {name} uses the file {file:?}, but this tool tests only with stdin and stdout"
         ));
     }
     Ok((solution, Editor::of(judge)))

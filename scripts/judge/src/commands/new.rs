@@ -57,7 +57,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let judge = match &args.judge {
         Some(judge) => judge.as_str(),
         None => url.and_then(|url| judges.hosting(url)).with_context(|| {
-            format!("no known judge is at that URL; name one, or use `--judge {OTHER}`")
+            format!("no known judge has that URL; name the judge with `--judge`, or use `--judge {OTHER}`")
         })?,
     };
     let judge = judges.get(judge)?;
@@ -78,8 +78,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         judge.name
     ));
     say(if args.interactive {
-        let interactor = problem.interactor();
-        format!("Write crates/{name}/{interactor}, and its input in samples/{name}/1.in")
+        problem.interactive_advice()
     } else {
         format!("Save a sample as samples/{name}/1.in and 1.out, then run `judge test {name}`")
     });

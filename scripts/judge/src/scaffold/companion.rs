@@ -60,7 +60,7 @@ pub struct Refusal {
 /// waits only half a second, so the answer cannot wait for the work.
 pub fn listen(port: u16) -> Result<(SocketAddr, Receiver<Result<Page, Refusal>>)> {
     let socket = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).with_context(|| {
-        format!("cannot listen on port {port}; the extension also sends to `--port 10043`")
+        format!("cannot listen on port {port}; if another program uses it, try `--port 10043`")
     })?;
     let address = socket.local_addr()?;
     let server = Server::from_listener(socket, None).map_err(|error| anyhow!(error))?;
@@ -112,7 +112,7 @@ fn read_page(request: &mut Request) -> Result<Page, Refusal> {
     let mut body = Vec::new();
     let mut reader = request.as_reader().take(limit as u64 + 1);
     let read = reader.read_to_end(&mut body);
-    read.map_err(|error| refusal(400, &format!("it broke off: {error}")))?;
+    read.map_err(|error| refusal(400, &format!("it was cut short: {error}")))?;
     if body.len() > limit {
         return Err(too_large());
     }

@@ -87,8 +87,17 @@ impl NewProblem<'_> {
         Ok(folder.join(SOLUTION))
     }
 
+    /// What the user must write before an interactive problem can be tested.
+    pub fn interactive_advice(&self) -> String {
+        let (name, interactor) = (self.name, self.interactor());
+        format!(
+            "{name} is interactive. To test it, write crates/{name}/{interactor}, \
+             and its input in samples/{name}/1.in"
+        )
+    }
+
     /// The interactor's source, from the crate's folder.
-    pub fn interactor(&self) -> String {
+    fn interactor(&self) -> String {
         template::example_path(self.name, "interactor")
     }
 
@@ -150,7 +159,7 @@ impl NewProblem<'_> {
             template::INTERACTIVE
         } else if self.uses_proconio() {
             template::PROCONIO
-        } else if self.judge.name == "codeforces" {
+        } else if template::has_many_tests(&self.judge.name) {
             template::MANY_TESTS
         } else {
             template::PLAIN

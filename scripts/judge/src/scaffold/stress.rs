@@ -17,7 +17,10 @@ const FEATURE: &str = "generator";
 pub fn create(problem: &Problem) -> Result<Vec<(Role, PathBuf)>> {
     let (mut change, mut sources) = (Change::default(), Vec::new());
     for (role, text) in [
-        (Role::Generator, template::GENERATOR),
+        (
+            Role::Generator,
+            template::generator(&problem.settings.judge).as_str(),
+        ),
         (Role::Reference, template::REFERENCE),
     ] {
         let is_of_use = role == Role::Generator || problem.settings.needs_answers();

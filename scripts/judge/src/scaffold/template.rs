@@ -7,8 +7,22 @@ pub const MANY_TESTS: &str = include_str!("../../templates/many-tests.rs");
 pub const PROCONIO: &str = include_str!("../../templates/proconio.rs");
 pub const INTERACTIVE: &str = include_str!("../../templates/interactive.rs");
 pub const INTERACTOR: &str = include_str!("../../templates/interactor.rs");
-pub const GENERATOR: &str = include_str!("../../templates/generator.rs");
+const GENERATOR: &str = include_str!("../../templates/generator.rs");
 pub const REFERENCE: &str = include_str!("../../templates/reference.rs");
+
+/// Whether a judge's inputs usually start with the number of tests.
+pub fn has_many_tests(judge: &str) -> bool {
+    judge == "codeforces"
+}
+
+/// A generator of the inputs that this judge's solution template reads.
+pub fn generator(judge: &str) -> String {
+    let count = "    output.line(1); // The number of tests.\n";
+    match has_many_tests(judge) {
+        true => GENERATOR.into(),
+        false => GENERATOR.replace(count, ""),
+    }
+}
 
 /// The template as it builds with the workspace's own copy of judge-io.
 pub fn fitted(template: &str) -> String {

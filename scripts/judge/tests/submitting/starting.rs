@@ -14,6 +14,7 @@ fn every_template_builds_without_a_warning() {
         "new dp-l --url https://atcoder.jp/contests/dp/tasks/dp_l --memory-limit 1024",
         "new swapped --judge atcoder",
         "stress --init dp-l",
+        "stress --init many",
     ] {
         fixture.judge(arguments).passes();
     }
@@ -26,6 +27,10 @@ fn every_template_builds_without_a_warning() {
         "crates/dp-l/examples/fast.rs",
         "#[proconio::fastout]\nfn main() { println!() }",
     );
+    for (problem, has_count) in [("many", true), ("dp-l", false)] {
+        let generator = fixture.read(&format!("crates/{problem}/examples/{problem}-generator.rs"));
+        assert_eq!(generator.contains("number of tests"), has_count);
+    }
     // The comment's advice is followed.
     let solution = fixture.read("crates/swapped/src/main.rs");
     let swapped = solution.replace("use proconio::input; // Faster: ", "");
