@@ -1,282 +1,178 @@
-//! Name resolution. Where several things could be meant, all of them are.
+//! Finds everything that a path could mean. Where scoping is in doubt, the answer has them all.
 
-mod macros;
+mod expand;
 mod search;
 
-use cargo_metadata::Edition;
+pub use self::expand::{HiddenImpl, resolve};
+use self::search::Search;
+use crate::model::{CrateId, Extern, ItemId, ItemKind, ModuleId, Program};
+use crate::syntax::Name;
+use crate::syntax::paths::Path;
 
-use self::search::{Found, Search};
-use crate::crates::CrateId;
-use crate::paths::{End, Path};
-use crate::program::{Kind, NodeId, Program, ScopeId};
-use crate::vocabulary::is_std_crate;
-
-/// Imports settle in one pass for each link of their longest chain.
-const MAX_PASSES: usize = 64;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Def {
-    Node(NodeId),
-    /// The standard library, or something in it.
+    /// Never an import.
+    Item(ItemId),
+    /// A variant, or an item of a type or trait.
+    Member,
     Std,
-    /// A crate of the judge's, or something in it.
     Provided(CrateId),
-    /// A variant, or something that a macro declares out of sight.
+    /// What an import leads to if nothing known has that name.
     Unknown,
+    /// What a glob of another's crate, or a macro that was not expanded, might bring.
+    Guess,
 }
 
-/// How the first name of a path was found.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Start {
-    #[default]
-    Elsewhere,
-    /// In the module where the path is written.
-    Module,
-    /// At the crate's root, by the rule of edition 2015.
-    Root,
-    /// It is the name of a crate.
-    Extern,
+/// What a name is used as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Space {
+    /// A type, a trait or a module.
+    Type,
+    /// Anything but a module or a macro.
+    Plain,
+    Macro,
+    Any,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Resolution {
-    /// What each segment names, as far as the path leads through modules.
-    pub steps: Vec<Vec<Def>>,
-    /// The imports that it goes through.
-    pub via: Vec<NodeId>,
-    pub start: Start,
+/// A path in its place.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Query {
+    pub module: ModuleId,
+    pub path: Path,
+    pub space: Space,
+    /// The import whose path it is, as that cannot lead to itself.
+    pub import: Option<ItemId>,
+    /// Whether what some block of the module imports counts too.
+    pub blocks: bool,
 }
 
-impl Resolution {
-    /// What the whole of `path` names.
-    pub fn target(&self, path: &Path) -> &[Def] {
-        self.steps
-            .get(path.segments.len() - 1)
-            .map_or(&[], Vec::as_slice)
-    }
-
-    pub fn nodes(&self) -> impl Iterator<Item = NodeId> + '_ {
-        nodes(self.steps.iter().flatten()).chain(self.via.iter().copied())
-    }
-}
-
-pub fn nodes<'a>(defs: impl IntoIterator<Item = &'a Def>) -> impl Iterator<Item = NodeId> {
-    defs.into_iter().filter_map(|def| match def {
-        Def::Node(node) => Some(*node),
-        _ => None,
-    })
-}
-
-/// Where a path is written.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct View {
-    pub scope: ScopeId,
-    pub macros: Option<NodeId>,
-    /// The crate whose text it is, which differs from the scope's in a macro's body.
-    pub author: CrateId,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Want {
-    Anything,
-    /// Modules, types and traits.
-    Types,
-}
-
-impl Program<'_> {
-    pub fn view(&self, node: NodeId) -> View {
-        View {
-            scope: self.nodes[node].scope,
-            macros: self.nodes[node].macros,
-            author: self.owner(node),
+impl Query {
+    pub fn new(module: ModuleId, path: Path, space: Space) -> Query {
+        Query {
+            module,
+            path,
+            space,
+            import: None,
+            blocks: true,
         }
     }
 
-    pub fn resolve_imports(&mut self) {
-        for _ in 0..MAX_PASSES {
-            let mut changed = false;
-            for node in 0..self.nodes.len() {
-                let Some(target) = self.resolve_import(node) else {
-                    continue;
-                };
-                if let Kind::Import(import) = &mut self.nodes[node].kind {
-                    changed |= import.target != target;
-                    import.target = target;
-                }
-            }
-            if !changed {
-                break;
-            }
-        }
-    }
-
-    fn resolve_import(&self, node: NodeId) -> Option<Resolution> {
-        let import = self.as_import(node)?;
-        let (view, path) = (self.view(node), &import.written.path);
-        if import.extern_crate {
-            let steps = vec![
-                self.extern_crate(view.author, path.last())
-                    .into_iter()
-                    .collect(),
-            ];
-            return Some(Resolution {
-                steps,
-                via: Vec::new(),
-                start: Start::Extern,
-            });
-        }
-        let want = if import.written.end == End::Glob {
-            Want::Types
-        } else {
-            Want::Anything
+    /// The path of an import, for the sake of the names in one space.
+    pub fn of_import(program: &Program, id: ItemId, space: Space) -> Option<Query> {
+        let item = &program.items[id];
+        let ItemKind::Import(leaf) = &item.kind else {
+            return None;
         };
-        let mut found = self.resolve_skipping(view, path, want, Some(node));
-        if let Some(name) = path.single().filter(|_| want == Want::Anything) {
-            found.steps[0].extend(self.textual_macros(view.macros, name).map(Def::Node));
-        }
-        Some(found)
-    }
-
-    pub fn resolve(&self, view: View, path: &Path, want: Want) -> Resolution {
-        self.resolve_skipping(view, path, want, None)
-    }
-
-    /// The structs, enums or traits that a path names, unless it may name anything else.
-    pub fn declarations(&self, at: NodeId, path: &Path) -> Vec<NodeId> {
-        let resolution = self.resolve(self.view(at), path, Want::Types);
-        let defs = resolution.target(path);
-        let declared = |def: &Def| matches!(def, Def::Node(it) if matches!(self.nodes[*it].kind, Kind::Type | Kind::Trait));
-        if defs.iter().all(declared) {
-            nodes(defs).collect()
+        let space = if leaf.name.is_some() {
+            space
         } else {
-            Vec::new()
-        }
+            Space::Type
+        };
+        let path = leaf.path.clone();
+        Some(Query {
+            module: item.module,
+            path,
+            space,
+            import: Some(id),
+            blocks: item.parent.is_none(),
+        })
     }
+}
 
-    /// Whether a path leads through a glob. What it then finds outside the bundle is a guess,
-    /// and may be a generic parameter or something that a macro declares.
-    pub fn follows_glob(&self, resolution: &Resolution) -> bool {
-        let mut imports = resolution.via.iter().filter_map(|&it| self.as_import(it));
-        imports.any(|import| import.written.end == End::Glob)
-    }
+#[derive(Default)]
+pub struct Found {
+    pub defs: Vec<Def>,
+    /// The modules, types and imports on the way.
+    pub trail: Vec<(ItemId, Space)>,
+    /// The crate that the first segment names.
+    pub start: Option<Extern>,
+    /// The macros that textual scope gives.
+    pub textual: Vec<ItemId>,
+    /// The inlined crate whose `#[macro_use]` gives the macro.
+    pub prelude: Option<CrateId>,
+}
 
-    fn resolve_skipping(
-        &self,
-        view: View,
-        path: &Path,
-        want: Want,
-        skip: Option<NodeId>,
-    ) -> Resolution {
-        let mut resolution = Resolution::default();
-        for (index, name) in path.segments.iter().enumerate() {
-            let want = if index + 1 == path.segments.len() {
-                want
-            } else {
-                Want::Types
-            };
-            let mut search = Search {
-                name,
-                want,
-                skip,
-                visited: Vec::new(),
-            };
-            let step = match resolution.steps.last() {
-                None => self.first_step(view, path, &mut search, &mut resolution),
-                Some(previous) => {
-                    let mut found = Found::default();
-                    for &def in previous {
-                        match (def, self.scope_of(def)) {
-                            (_, Some(scope)) if name == "super" => {
-                                found.defs.extend(self.above(scope))
-                            }
-                            (_, Some(scope)) => self.search(scope, None, &mut search, &mut found),
-                            (Def::Std | Def::Provided(_), _) => found.defs.push(def),
-                            _ => {}
-                        }
+#[derive(Default)]
+pub struct Resolver {
+    /// What each import leads to, by its item.
+    targets: Vec<Vec<Def>>,
+    /// Whether an import that has no target will get none.
+    settled: bool,
+}
+
+impl Resolver {
+    /// Follows every import. Call it again after adding some.
+    pub fn settle(&mut self, program: &Program) {
+        self.targets.resize(program.items.len(), Vec::new());
+        self.settled = false;
+        let imports = (0..program.items.len())
+            .filter_map(|id| Some((id, Query::of_import(program, id, Space::Any)?)));
+        let imports: Vec<_> = imports.collect();
+        while !self.settled {
+            let mut grew = false;
+            for (id, query) in &imports {
+                for def in self.find(program, query).defs {
+                    if !self.targets[*id].contains(&def) {
+                        self.targets[*id].push(def);
+                        grew = true;
                     }
-                    found.or_guess(&mut resolution.via)
                 }
-            };
-            if step.is_empty() && index > 0 {
-                break;
             }
-            resolution.steps.push(step);
+            self.settled = !grew;
         }
-        resolution
     }
 
-    fn first_step(
+    pub fn find(&self, program: &Program, query: &Query) -> Found {
+        Search::new(self, program, query).path()
+    }
+
+    /// What a module itself has under a name, by an item or an import.
+    pub fn bound(
         &self,
-        view: View,
-        path: &Path,
-        search: &mut Search,
-        resolution: &mut Resolution,
+        program: &Program,
+        module: ModuleId,
+        name: &Name,
+        space: Space,
     ) -> Vec<Def> {
-        let module = |scope: ScopeId| Def::Node(self.scopes[scope].module);
-        let root = |id: CrateId| self.roots[&id].scope;
-        let here = self.module_of(view.scope);
-        let owner = self.scopes[here].owner;
-        match search.name {
-            "crate" => return vec![module(root(owner))],
-            "$crate" => return vec![module(root(view.author))],
-            "self" => return vec![module(here)],
-            "super" => return self.above(here).into_iter().collect(),
-            // No glob can supply these, though one of unknown content would be taken to.
-            "Self" | "$" => return Vec::new(),
-            _ => {}
-        }
-        let mut found = Found::default();
-        if self.crates[view.author].edition == Edition::E2015 && (path.absolute || path.imported) {
-            self.search(root(owner), None, search, &mut found);
-            resolution.start = Start::Root;
-        } else if !path.absolute {
-            for scope in self
-                .ancestors(view.scope)
-                .take_while(|&scope| scope != here)
-            {
-                self.search(scope, None, search, &mut found);
-            }
-            if found.defs.is_empty() {
-                resolution.start = Start::Module;
-            }
-            self.search(here, None, search, &mut found);
-        }
-        if found.defs.is_empty() && (path.segments.len() > 1 || path.imported) {
-            let aliases = &self.roots[&view.author].aliases;
-            let name = aliases.get(search.name).map_or(search.name, String::as_str);
-            // A macro's body may count on the crates of its caller.
-            if let Some(def) = self
-                .extern_crate(view.author, name)
-                .or(self.extern_crate(owner, name))
-            {
-                resolution.start = Start::Extern;
-                return vec![def];
-            }
-        }
-        found.or_guess(&mut resolution.via)
+        let query = Query::new(module, Path::default(), space);
+        let mut defs = Search::new(self, program, &query).in_module(module, name, space, false);
+        defs.retain(|def| *def != Def::Guess);
+        defs
     }
 
-    fn extern_crate(&self, from: CrateId, name: &str) -> Option<Def> {
-        let id = match self.crates[from].dependencies.get(name) {
-            Some(&id) => id,
-            None if name == "self" => from,
-            None => return is_std_crate(name).then_some(Def::Std),
-        };
-        if self.crates[id].provided {
-            return Some(Def::Provided(id));
+    /// What an item stands for: itself, unless it is an import.
+    pub fn meaning(&self, program: &Program, id: ItemId) -> Vec<Def> {
+        match &program.items[id].kind {
+            ItemKind::Import(_) => match self.targets.get(id).cloned().unwrap_or_default() {
+                targets if targets.is_empty() && self.settled => vec![Def::Unknown],
+                targets => targets,
+            },
+            ItemKind::ExternCrate(target) => vec![
+                target
+                    .as_ref()
+                    .map_or(Def::Unknown, |it| crate_def(program, it)),
+            ],
+            _ => vec![Def::Item(id)],
         }
-        Some(Def::Node(self.scopes[self.roots.get(&id)?.scope].module))
     }
+}
 
-    fn above(&self, module: ScopeId) -> Option<Def> {
-        Some(Def::Node(self.scopes[self.scopes[module].parent?].module))
+pub fn crate_def(program: &Program, target: &Extern) -> Def {
+    match *target {
+        Extern::Std(_) => Def::Std,
+        Extern::Crate(id) if program.crates[id].provided => Def::Provided(id),
+        Extern::Crate(id) => program.crates[id]
+            .root
+            .map_or(Def::Unknown, |it| Def::Item(program.modules[it].item)),
     }
+}
 
-    pub fn scope_of(&self, def: Def) -> Option<ScopeId> {
-        let Def::Node(node) = def else { return None };
-        match self.nodes[node].kind {
-            Kind::Module(scope) => Some(scope),
+pub fn as_module(program: &Program, def: Def) -> Option<ModuleId> {
+    match def {
+        Def::Item(id) => match program.items[id].kind {
+            ItemKind::Module(module) => Some(module),
             _ => None,
-        }
+        },
+        _ => None,
     }
 }

@@ -1,152 +1,264 @@
-//! Looks for a name in one scope, through its imports and globs.
+//! Follows one path, segment by segment.
 
-use super::{Def, Want};
-use crate::program::{Binding, Kind, NodeId, Program, ScopeId};
+use super::{Def, Found, Query, Resolver, Space, as_module, crate_def};
+use crate::model::{Extern, ItemId, ItemKind, ModuleId, Program, Visibility};
+use crate::syntax::Name;
 
-/// One name being looked for.
 pub struct Search<'a> {
-    pub name: &'a str,
-    pub want: Want,
-    /// The import being resolved, which cannot be its own source.
-    pub skip: Option<NodeId>,
-    pub visited: Vec<(ScopeId, ScopeId)>,
+    resolver: &'a Resolver,
+    program: &'a Program<'a>,
+    query: &'a Query,
+    found: Found,
 }
 
-#[derive(Default)]
-pub struct Found {
-    pub defs: Vec<Def>,
-    via: Vec<NodeId>,
-    /// What globs of unknown content could supply, and the way to them.
-    guesses: Vec<Def>,
-    guessed_via: Vec<NodeId>,
-}
-
-impl Found {
-    pub fn or_guess(mut self, via: &mut Vec<NodeId>) -> Vec<Def> {
-        if self.defs.is_empty() {
-            self.via.append(&mut self.guessed_via);
-            self.defs = self.guesses;
+impl<'a> Search<'a> {
+    pub fn new(resolver: &'a Resolver, program: &'a Program, query: &'a Query) -> Self {
+        Search {
+            resolver,
+            program,
+            query,
+            found: Found::default(),
         }
-        via.append(&mut self.via);
-        self.defs.sort_unstable();
-        self.defs.dedup();
-        self.defs
-    }
-}
-
-impl Program<'_> {
-    fn is_visible(&self, binding: &Binding, importer: Option<ScopeId>) -> bool {
-        let hidden = |(within, importer)| self.ancestors(importer).all(|scope| scope != within);
-        !binding.within.zip(importer).is_some_and(hidden)
     }
 
-    fn is_type(&self, def: Def) -> bool {
-        let Def::Node(node) = def else { return true };
-        matches!(
-            self.nodes[node].kind,
-            Kind::Module(_) | Kind::Type | Kind::Alias(_) | Kind::Trait
-        )
-    }
-
-    /// What an import names. A variant, say, is [`Def::Unknown`].
-    fn imported(&self, node: NodeId) -> Option<&[Def]> {
-        let import = self.as_import(node)?;
-        Some(match import.target.target(&import.written.path) {
-            [] if import.target.steps.first().is_some_and(|it| !it.is_empty()) => &[Def::Unknown],
-            defs => defs,
-        })
-    }
-
-    /// Looks in one scope, for a path that names it or for the glob of `importer`.
-    pub(super) fn search(
-        &self,
-        scope: ScopeId,
-        importer: Option<ScopeId>,
-        search: &mut Search,
-        found: &mut Found,
-    ) {
-        let visit = (scope, importer.unwrap_or(scope));
-        if search.visited.contains(&visit) {
-            return;
+    pub fn path(mut self) -> Found {
+        let (program, segments) = (self.program, &self.query.path.segments);
+        let space_of = |index: usize| {
+            if index + 1 == segments.len() {
+                self.query.space
+            } else {
+                Space::Type
+            }
+        };
+        let mut defs = self.first(&segments[0], space_of(0));
+        for (index, name) in segments.iter().enumerate().skip(1) {
+            for def in std::mem::take(&mut defs) {
+                if let Def::Item(id) = def {
+                    self.found.trail.push((id, Space::Type));
+                }
+                match (as_module(program, def), def) {
+                    (Some(module), _) if **name == *"super" => {
+                        defs.extend(self.module_def(program.modules[module].parent))
+                    }
+                    (Some(module), _) => {
+                        defs.extend(self.in_module(module, name, space_of(index), false))
+                    }
+                    (None, Def::Item(_)) => defs.push(Def::Member),
+                    (None, def) => defs.push(def),
+                }
+            }
         }
-        search.visited.push(visit);
-        let skip = search.skip;
-        let usable =
-            |binding: &&Binding| Some(binding.node) != skip && self.is_visible(binding, importer);
-        let mut shadowed = false;
-        for binding in self.scopes[scope]
-            .names
-            .get(search.name)
-            .into_iter()
-            .flatten()
-            .filter(usable)
+        Found { defs, ..self.found }
+    }
+
+    fn module_def(&self, module: Option<ModuleId>) -> Vec<Def> {
+        Vec::from_iter(module.map(|it| Def::Item(self.program.modules[it].item)))
+    }
+
+    fn first(&mut self, name: &Name, space: Space) -> Vec<Def> {
+        let (
+            program,
+            Query {
+                module,
+                path,
+                blocks,
+                ..
+            },
+        ) = (self.program, self.query);
+        let owner = &program.crates[program.modules[*module].owner];
+        let mut defs = match &**name {
+            "self" | "super" | "crate" | "$crate" if space == Space::Plain => return Vec::new(),
+            "self" => return self.module_def(Some(*module)),
+            "super" => return self.module_def(program.modules[*module].parent),
+            "crate" => return self.module_def(owner.root),
+            "$crate" => {
+                return self.module_def(
+                    path.home
+                        .and_then(|it| program.crates[program.files[it].owner].root),
+                );
+            }
+            _ if path.absolute => Vec::new(),
+            _ => self.in_module(*module, name, space, *blocks),
+        };
+        if matches!(space, Space::Type | Space::Any)
+            && let Some(target) = owner.externs.get(name)
+            && (path.absolute || !self.hides_crate(name))
         {
-            let own = [Def::Node(binding.node)];
-            let imported = self.imported(binding.node);
-            let wanted = |def: &&Def| search.want == Want::Anything || self.is_type(**def);
-            let before = found.defs.len();
-            found
-                .defs
-                .extend(imported.unwrap_or(&own).iter().filter(wanted));
-            if imported.is_some_and(|defs| defs.is_empty() || found.defs.len() > before) {
-                found.via.push(binding.node);
+            self.found.start = Some(target.clone());
+            defs.push(crate_def(program, target));
+        }
+        if matches!(space, Space::Macro | Space::Any) && !path.absolute {
+            defs.extend(self.macros_in_scope(name));
+        }
+        defs
+    }
+
+    /// Whether the module has a type or module under a crate's name.
+    fn hides_crate(&self, name: &Name) -> bool {
+        let mut search = Search::new(self.resolver, self.program, self.query);
+        let defs = search.in_module(self.query.module, name, Space::Type, false);
+        // `use text_io::text_io` of a crate that is not inlined may well be a macro or a function.
+        let is_crate = |&(id, _): &(ItemId, Space)| match &self.program.items[id].kind {
+            ItemKind::Import(leaf) => leaf.name.is_some() && leaf.path.segments.len() == 1,
+            kind => matches!(kind, ItemKind::ExternCrate(_)),
+        };
+        defs.iter().any(|def| matches!(def, Def::Item(_)))
+            || search.found.trail.iter().any(is_crate)
+    }
+
+    /// The macros that need no import.
+    fn macros_in_scope(&mut self, name: &Name) -> Vec<Def> {
+        let program = self.program;
+        let module = &program.modules[self.query.module];
+        let overlaps = |&id: &ItemId| match &program.items[id].kind {
+            ItemKind::Macro { scope, .. } => {
+                scope.start < module.text.end && module.text.start < scope.end
             }
-            shadowed |= found.defs.len() > before && !self.is_conditional(binding.node);
-        }
-        // A glob can still supply the name in another namespace.
-        if shadowed && search.want == Want::Types {
-            return;
-        }
-        for glob in self.scopes[scope].globs.iter().filter(usable) {
-            for &source in self.imported(glob.node).unwrap_or_default() {
-                let (defs, guesses) = (found.defs.len(), found.guesses.len());
-                match (source, self.scope_of(source)) {
-                    (_, Some(inner)) => self.search(inner, Some(scope), search, found),
-                    (Def::Node(_), None) => found.guesses.push(Def::Unknown),
-                    _ => found.guesses.push(source),
+            _ => false,
+        };
+        self.found.textual.extend(
+            program
+                .macros
+                .get(name)
+                .into_iter()
+                .flatten()
+                .copied()
+                .filter(overlaps),
+        );
+        let mut defs: Vec<_> = self.found.textual.iter().map(|&id| Def::Item(id)).collect();
+        for &id in &program.crates[module.owner].macro_use {
+            let item = &program.items[id];
+            let list = program
+                .tokens
+                .attribute_named(item.extent.whole.start, "macro_use");
+            let is_listed = list.is_some_and(|it| {
+                it.content.len() == 1 || program.tokens.contains(it.content, name)
+            });
+            let ItemKind::ExternCrate(Some(Extern::Crate(from))) = item.kind else {
+                continue;
+            };
+            match program.crates[from].root {
+                _ if !is_listed => {}
+                Some(root) => {
+                    let mut exported = self.in_module(root, name, Space::Macro, false);
+                    exported.retain(|def| matches!(def, Def::Item(_)));
+                    self.found.prelude = self
+                        .found
+                        .prelude
+                        .or((!exported.is_empty()).then_some(from));
+                    defs.extend(exported);
                 }
-                if found.defs.len() > defs {
-                    found.via.push(glob.node);
-                } else if found.guesses.len() > guesses {
-                    found.guessed_via.push(glob.node);
+                None => self.found.trail.push((id, Space::Any)),
+            }
+        }
+        defs
+    }
+
+    pub fn in_module(
+        &mut self,
+        module: ModuleId,
+        name: &Name,
+        space: Space,
+        blocks: bool,
+    ) -> Vec<Def> {
+        let mut defs = Vec::new();
+        self.gather(module, name, space, blocks, &mut Vec::new(), &mut defs);
+        defs
+    }
+
+    /// Returns whether the module has the name. `seen` holds that answer for those already asked.
+    fn gather(
+        &mut self,
+        id: ModuleId,
+        name: &Name,
+        space: Space,
+        blocks: bool,
+        seen: &mut Vec<(ModuleId, bool)>,
+        defs: &mut Vec<Def>,
+    ) -> bool {
+        if let Some(&(_, has_it)) = seen.iter().find(|(it, _)| *it == id) {
+            return has_it;
+        }
+        let (program, slot) = (self.program, seen.len());
+        let module = &program.modules[id];
+        seen.push((id, false));
+        for &binding in module.names.get(name).map_or(&[][..], |it| it) {
+            if self.is_visible(binding, blocks) {
+                let mut meaning = self.resolver.meaning(program, binding);
+                meaning.retain(|&def| self.fits(def, space));
+                let is_crate = matches!(program.items[binding].kind, ItemKind::ExternCrate(_));
+                if !meaning.is_empty() && (!is_crate || matches!(space, Space::Type | Space::Any)) {
+                    self.found.trail.push((binding, space));
+                    defs.extend(meaning);
+                    seen[slot].1 = true;
                 }
             }
         }
-        if self.scopes[scope].has_hidden_items {
-            found.guesses.push(Def::Unknown);
+        for &glob in &module.globs {
+            if !self.is_visible(glob, blocks) {
+                continue;
+            }
+            let mut brings_it = false;
+            for source in self.resolver.meaning(program, glob) {
+                let def = match (as_module(program, source), source) {
+                    (Some(source), _) => {
+                        brings_it |= self.gather(source, name, space, false, seen, defs);
+                        continue;
+                    }
+                    (None, Def::Item(id)) if !has_variant(program, id, name) => continue,
+                    (None, Def::Item(_)) => Def::Member,
+                    (None, _) => Def::Guess,
+                };
+                defs.push(def);
+                brings_it = true;
+            }
+            if brings_it {
+                self.found.trail.push((glob, space));
+                seen[slot].1 = true;
+            }
+        }
+        if let Some(&invocation) = module.opaque.first() {
+            self.found.trail.push((invocation, space));
+            defs.push(Def::Guess);
+            seen[slot].1 = true;
+        }
+        seen[slot].1
+    }
+
+    fn is_visible(&self, id: ItemId, blocks: bool) -> bool {
+        let (program, from) = (self.program, self.query.module);
+        match program.items[id].visibility {
+            _ if self.query.import == Some(id) => false,
+            Visibility::Public => true,
+            Visibility::Crate => program.owner(id) == program.modules[from].owner,
+            Visibility::Private => program
+                .ancestors(from)
+                .any(|it| it == program.items[id].module),
+            Visibility::Block => blocks,
         }
     }
 
-    /// Whether the judge's compiler may leave the node out.
-    fn is_conditional(&self, node: NodeId) -> bool {
-        let written = std::iter::successors(Some(node), |&node| self.nodes[node].parent);
-        let start = written
-            .map(|node| &self.nodes[node].tokens)
-            .find(|tokens| !tokens.is_empty());
-        start.is_some_and(|tokens| self.attribute(tokens.start, "cfg").is_some())
-    }
-
-    /// Every name that the scope has, its globs' included.
-    pub fn visible_names(&self, scope: ScopeId) -> Vec<&str> {
-        let mut visits = vec![(scope, None)];
-        let mut names = Vec::new();
-        let mut next = 0;
-        while let Some(&(scope, importer)) = visits.get(next) {
-            next += 1;
-            let visible = |binding: &Binding| self.is_visible(binding, importer);
-            let bound = self.scopes[scope]
-                .names
-                .iter()
-                .filter(|(_, it)| it.iter().any(visible));
-            names.extend(bound.map(|(name, _)| name.as_str()));
-            let globs = self.scopes[scope].globs.iter().filter(|glob| visible(glob));
-            for source in globs.flat_map(|glob| self.imported(glob.node).unwrap_or_default()) {
-                let visit = self.scope_of(*source).map(|inner| (inner, Some(scope)));
-                visits.extend(visit.filter(|visit| !visits.contains(visit)));
+    fn fits(&self, def: Def, space: Space) -> bool {
+        let Def::Item(id) = def else {
+            return true;
+        };
+        space == Space::Any
+            || match self.program.items[id].kind {
+                ItemKind::Macro { .. } | ItemKind::ProcMacro => space == Space::Macro,
+                ItemKind::Module(_) => space == Space::Type,
+                ItemKind::Value => space == Space::Plain,
+                _ => space != Space::Macro,
             }
-        }
-        names.sort_unstable();
-        names.dedup();
-        names
     }
+}
+
+fn has_variant(program: &Program, id: ItemId, name: &Name) -> bool {
+    let tokens = &program.tokens;
+    // Through a type alias, any name may be one.
+    let body = program.items[id].extent.body;
+    body.is_none_or(|open| {
+        tokens
+            .onwards(open + 1)
+            .any(|at| tokens[at].name() == *name)
+    })
 }

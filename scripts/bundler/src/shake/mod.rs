@@ -1,351 +1,333 @@
-//! Marks what the solution can reach. Where the type of a receiver is not known, a method is kept
-//! whenever its type and its name are both in use.
+//! Decides what stays: the solution, and whatever a token that stays could name.
 
-mod members;
+mod mentions;
 mod needs;
-mod rules;
+mod prune;
+mod traits;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use self::members::Access;
-use self::needs::{Need, Needs};
-pub use self::rules::cut_unreached_rules;
-use crate::crates::CrateId;
-use crate::infer::Facts;
-use crate::paths::{End, Mention, Path, Written};
-use crate::program::{Kind, NodeId, Program, ScopeId};
-use crate::resolve::{Def, Resolution, View, Want, nodes};
-use crate::tokens::{self, Context, captures};
-use crate::vocabulary::{is_prelude_type, is_std_macro, is_well_known, shows_float};
+use self::needs::{Members, Need, Wish};
+pub use self::prune::prune;
+use crate::load::items::add_block_import;
+use crate::model::{CrateId, Extern, ItemId, ItemKind, ModuleId, Program, SOLUTION, Visibility};
+use crate::resolve::{Def, HiddenImpl, Query, Resolver, Space, as_module};
+use crate::syntax::Name;
+use crate::syntax::paths::Path;
 
-/// Sets `live` on the nodes that stay, and returns the judge's crates that they name.
-pub fn shake(program: &mut Program, facts: &Facts) -> BTreeSet<CrateId> {
+/// How the code that stays reaches other crates and macros.
+#[derive(Default)]
+pub struct Usage {
+    /// Each item with the module in which its code is read. For a macro that is where it is invoked.
+    pub sites: BTreeSet<(ItemId, ModuleId)>,
+    /// The crates that a module's code names.
+    pub crates: BTreeMap<(ModuleId, Name), Extern>,
+    /// The imports whose path starts with a crate's name.
+    pub imports: BTreeMap<ItemId, Extern>,
+    /// The macros that a module gets from `#[macro_use] extern crate`.
+    pub prelude: BTreeSet<(ModuleId, Name, CrateId)>,
+    /// The macros that a module may get from textual scope.
+    pub textual: BTreeSet<(ModuleId, ItemId)>,
+    pub provided: BTreeSet<CrateId>,
+}
+
+pub fn shake(program: &mut Program, resolver: &mut Resolver, hidden: &[HiddenImpl]) -> Usage {
+    let waiting = needs::of_items(program, resolver, hidden);
+    let tokens = &program.tokens;
+    let definitions =
+        (0..tokens.len()).filter(|&at| tokens[at].in_definition && !tokens[at - 1].in_definition);
+    let macro_names = definitions.map(|at| tokens[at - 2].name()).collect();
     let mut shaker = Shaker {
         program,
-        facts,
-        needs: Needs::new(program),
-        live: vec![false; program.nodes.len()],
-        pending: Vec::new(),
-        expanded: HashSet::new(),
-        members: HashMap::new(),
-        members_in_scope: HashMap::new(),
-        dormant_traits: Vec::new(),
-        has_floats: false,
-        provided: BTreeSet::new(),
+        resolver,
+        waiting,
+        usage: Usage::default(),
+        state: State {
+            macro_names,
+            ..State::default()
+        },
     };
-    shaker.run();
-    let Shaker {
-        live,
-        provided,
-        expanded,
-        ..
-    } = shaker;
-    let roams = |&(node, view): &(NodeId, View)| view.scope != program.nodes[node].scope;
-    program.roaming_macros = expanded
-        .into_iter()
-        .filter(roams)
-        .map(|(node, _)| node)
-        .collect();
-    program
-        .nodes
-        .iter_mut()
-        .zip(live)
-        .for_each(|(node, live)| node.live = live);
-    provided
+    for id in 0..shaker.program.items.len() {
+        if shaker.is_root(id) {
+            shaker.keep(id, Space::Any);
+        }
+    }
+    // The cheap steps run to their end before each of the dear ones.
+    while shaker.read_code()
+        || shaker.wake()
+        || shaker.add_imports()
+        || shaker.add_traits()
+        || shaker.add_doubts()
+    {}
+    shaker.usage
 }
 
-struct Shaker<'a> {
-    program: &'a Program<'a>,
-    facts: &'a Facts,
-    needs: Needs,
-    live: Vec<bool>,
-    pending: Vec<NodeId>,
-    /// Each macro is read once for every place that invokes it.
-    expanded: HashSet<(NodeId, View)>,
-    /// Which crates name a member, and how.
-    members: HashMap<String, Vec<(CrateId, Access)>>,
-    members_in_scope: HashMap<ScopeId, HashSet<String>>,
-    /// Traits that a scope with live code can see, and the way to each.
-    dormant_traits: Vec<(ScopeId, NodeId, Resolution)>,
-    has_floats: bool,
-    provided: BTreeSet<CrateId>,
+struct Shaker<'p, 'a> {
+    program: &'p mut Program<'a>,
+    resolver: &'p mut Resolver,
+    waiting: Vec<Need>,
+    usage: Usage,
+    state: State,
 }
 
-impl Shaker<'_> {
-    fn run(&mut self) {
-        let program = self.program;
-        let all = 0..program.nodes.len();
-        all.clone()
-            .filter(|&node| program.in_solution(node))
-            .for_each(|node| self.keep(node));
-        while !self.pending.is_empty() {
-            while let Some(node) = self.pending.pop() {
-                self.follow(node);
-            }
-            for node in all.clone() {
-                if !self.live[node] && self.is_implied(node) {
-                    self.keep(node);
-                }
-            }
-            for (scope, declared, way) in std::mem::take(&mut self.dormant_traits) {
-                if self.may_call_into(scope, declared) {
-                    self.keep_all(&way);
-                } else {
-                    self.dormant_traits.push((scope, declared, way));
-                }
-            }
-        }
-    }
+#[derive(Default)]
+struct State {
+    unread: Vec<(ItemId, ModuleId)>,
+    asked: HashSet<Query>,
+    unanswered: Vec<Query>,
+    members: Members,
+    /// The `use` declarations in macros, with the modules in which those are invoked.
+    new_imports: Vec<(usize, ModuleId)>,
+    /// The modules whose traits have been looked at.
+    scoped: HashSet<ModuleId>,
+    /// Paths that could start in any module that stays.
+    anywhere: HashSet<(Path, Space)>,
+    /// What follows a macro's variable in a path.
+    tails: HashSet<(Path, Space)>,
+    /// The modules that a macro's variable could stand for, or could follow.
+    open: BTreeSet<ModuleId>,
+    /// Modules with code whose scope the bundler cannot tell, such as a `mod` inside a function.
+    wild: BTreeSet<ModuleId>,
+    /// The paths that are passed to macros.
+    passed: HashSet<Path>,
+    /// Whether some macro puts its arguments at the end of a path.
+    joins_paths: bool,
+    /// The name of every `macro_rules!`, also of those inside functions.
+    macro_names: HashSet<Name>,
+}
 
-    fn keep(&mut self, node: NodeId) {
-        if !std::mem::replace(&mut self.live[node], true) {
-            self.pending.push(node);
-        }
-    }
-
-    fn keep_all(&mut self, resolution: &Resolution) {
-        resolution.nodes().for_each(|node| self.keep(node));
-        for def in resolution.steps.iter().flatten() {
-            if let Def::Provided(id) = *def {
-                self.provided.insert(id);
-                self.has_floats |= !is_well_known(&self.program.crates[id].name);
+impl Shaker<'_, '_> {
+    /// All of the solution stays, but for an unused import of a library's macro.
+    fn is_root(&self, id: ItemId) -> bool {
+        let (program, item) = (&*self.program, &self.program.items[id]);
+        let is_macro = |def: &Def| match *def {
+            Def::Item(id) if program.owner(id) == SOLUTION => false,
+            Def::Item(id) => {
+                matches!(program.items[id].kind, ItemKind::Macro { .. })
+                    || program.crates[program.owner(id)].is_proc_macro()
             }
-        }
-    }
-
-    /// Whether a node is in use without being named.
-    fn is_implied(&self, node: NodeId) -> bool {
-        let program = self.program;
-        let Some(parent) = program.nodes[node].parent else {
-            return false;
+            _ => false,
         };
-        let crate_is_live =
-            || self.live[program.scopes[program.roots[&program.owner(node)].scope].module];
-        let met = |need: &Need| match need {
-            Need::AnyOf(nodes) => nodes.iter().any(|&node| self.live[node]),
-            Need::Floats => self.has_floats,
-        };
-        let applies = |node| {
-            let needs = self.needs.of_impl.get(&node);
-            needs.is_some_and(|it| it.all.iter().all(met)) && crate_is_live()
-        };
-        match program.nodes[node].kind {
-            Kind::Pinned => crate_is_live(),
-            Kind::Member { takes_self } => {
-                (self.live[parent] || applies(parent)) && self.is_called(node, parent, takes_self)
-            }
-            Kind::Impl(_) if applies(node) && !self.needs.of_impl[&node].only_members => true,
-            // What a macro generates, and what a block imports, is part of its parent's text.
-            _ => {
-                let is_part = program.nodes[node].tokens.is_empty();
-                is_part && self.live[parent] && !matches!(program.nodes[parent].kind, Kind::Use)
-            }
-        }
+        program.owner(id) == SOLUTION
+            && item.visibility != Visibility::Block
+            && (!matches!(item.kind, ItemKind::Group) || item.children.is_empty())
+            && !self.resolver.meaning(program, id).iter().all(is_macro)
     }
 
-    fn follow(&mut self, node: NodeId) {
-        let program = self.program;
-        program.nodes[node]
-            .parent
-            .into_iter()
-            .for_each(|parent| self.keep(parent));
-        match &program.nodes[node].kind {
-            Kind::Import(import) => {
-                self.has_floats |= import
-                    .written
-                    .path
-                    .segments
-                    .iter()
-                    .any(|it| shows_float(it));
-                self.keep_all(&import.target);
-            }
-            Kind::Module(_) | Kind::Use => {}
-            // A library's macro is read where it is invoked. The solution's may be invoked nowhere.
-            Kind::Macro(_) if !program.in_solution(node) => {}
-            _ => self.read(node, program.view(node)),
-        }
-    }
-
-    /// Keeps what the text of a node names, when it stands at `view`.
-    fn read(&mut self, node: NodeId, view: View) {
-        let program = self.program;
-        let tokens = &program.tokens;
-        self.enter(view.scope);
-        // Up to here the words are arguments of a macro that can make anything of them.
-        let mut loose_until = 0;
-        for mention in program.mentions(node) {
-            match mention {
-                Mention::Method(at) => self.name_method(view, at),
-                Mention::Associated(at) => self.name_member(view, tokens[at].name(), Access::Any),
-                Mention::Path(written) => {
-                    let last = written.last_token();
-                    if tokens[last].context == Context::Matcher {
-                        continue;
-                    }
-                    match tokens.macro_arguments(last) {
-                        Some(arguments) if self.invoke(node, view, &written.path) => {
-                            loose_until = loose_until.max(arguments.end);
-                        }
-                        Some(_) => {}
-                        None => self.name_path(node, view, &written, last < loose_until),
-                    }
-                }
-            }
-        }
-        for at in program.nodes[node].tokens.clone() {
-            let token = &tokens[at];
-            if token.removed || token.node != node {
-                continue;
-            }
-            let is_text =
-                token.kind == tokens::Kind::Literal && token.text.ends_with(['"', '#', '\'']);
-            if is_text && token.context != Context::Code {
-                for name in captures(&token.text) {
-                    self.keep_all(&program.resolve(view, &Path::of(name), Want::Anything));
-                }
-            } else if at < loose_until && token.is_name() && tokens.follows(at, ".") {
-                self.name_member(view, token.name(), Access::Any);
-            }
-            // `pair.0.1` holds no float.
-            let is_index =
-                tokens.follows(at, ".") && !tokens.follows(at - 1, ".") && !token.is_name();
-            self.has_floats |= !is_text && !is_index && shows_float(&token.text);
-        }
-    }
-
-    /// Returns whether the macro may be something other than a standard one.
-    fn invoke(&mut self, node: NodeId, view: View, path: &Path) -> bool {
-        let program = self.program;
-        let (found, resolution) = program.resolve_macro(view, path, Some(node));
-        let custom = !found.is_empty() || !is_std_macro(path.last());
-        // A function or module of the same name is not meant.
-        if path.single().is_none()
-            || !found.is_empty()
-            || nodes(resolution.target(path)).next().is_none()
-        {
-            self.keep_all(&resolution);
-        }
-        if !custom && path.last().starts_with("write") {
-            self.name_member(view, "write_fmt", Access::Method);
-        }
-        found
-            .into_iter()
-            .for_each(|definition| self.expand(definition, view));
-        custom
-    }
-
-    fn expand(&mut self, definition: NodeId, view: View) {
-        self.keep(definition);
-        let view = View {
-            author: self.program.owner(definition),
-            ..view
-        };
-        if self.expanded.insert((definition, view)) {
-            self.read(definition, view);
-        }
-    }
-
-    fn name_path(&mut self, node: NodeId, view: View, written: &Written, loose: bool) {
-        let program = self.program;
-        let (path, first) = (&written.path, written.tokens[0]);
-        let in_macro = matches!(
-            program.nodes[node].kind,
-            Kind::Macro(_) | Kind::Invocation(_)
-        );
-        if program.tokens.follows(first, "fn") || program.tokens.follows(first, "const") {
-            // Text that cannot be cut may implement a trait's member, which then has to exist.
-            let parent = program.nodes[node].parent.map(|it| &program.nodes[it].kind);
-            let in_trait_impl = matches!(parent, Some(Kind::Impl(it)) if it.trait_path.is_some());
-            if in_trait_impl || program.nodes[node].name != path.last() || in_macro {
-                self.note_member(view, path.last(), Access::Trait);
-            }
-            if program.tokens.follows(first, "fn") {
-                return;
-            }
-        }
-        let resolution = program.resolve(view, path, Want::Anything);
-        self.keep_all(&resolution);
-        if path.segments[0] == "super" && (in_macro || program.scopes[view.scope].is_block) {
-            // It may stand in a module that the block or macro declares.
-            let mut inner = written.clone();
-            inner.path.segments.remove(0);
-            if inner
-                .path
-                .segments
-                .first()
-                .is_none_or(|next| next != "super")
-            {
-                inner.path.segments.insert(0, "self".into());
-            }
-            self.name_path(node, view, &inner, loose);
-        }
-        let is_guess = program.follows_glob(&resolution) && !is_prelude_type(&path.segments[0]);
-        for (index, name) in path.segments.iter().enumerate().skip(1) {
-            let owners = resolution
-                .steps
-                .get(index - 1)
-                .map_or(&[][..], Vec::as_slice);
-            if owners.is_empty() {
-                let is_std = index == 1 && is_prelude_type(&path.segments[0]);
-                let known = self
-                    .known_access(written.last_token())
-                    .filter(|_| name == path.last());
-                let otherwise = if is_std { Access::Trait } else { Access::Any };
-                self.name_member(view, name, known.unwrap_or(otherwise));
-            }
-            for &owner in owners {
-                let access = match owner {
-                    Def::Std | Def::Provided(_) if is_guess => Access::Any,
-                    Def::Std | Def::Provided(_) => Access::Trait,
-                    Def::Node(owner) => match program.nodes[owner].kind {
-                        Kind::Module(_) if is_prelude_type(&path.segments[0]) => Access::Trait,
-                        Kind::Module(_) => continue,
-                        Kind::Type => Access::Of(owner),
-                        _ => Access::Any,
-                    },
-                    Def::Unknown => Access::Any,
-                };
-                self.name_member(view, name, access);
-            }
-        }
-        let unseen_use = if path.imported {
-            in_macro
-        } else {
-            loose && path.single() != Some("self") || written.end == End::Glob
-        };
-        if unseen_use {
-            self.name_member(view, path.last(), Access::Any);
-            for &def in resolution.target(path) {
-                program
-                    .scope_of(def)
-                    .into_iter()
-                    .for_each(|scope| self.keep_module(scope, view));
-            }
-            program
-                .resolve_macro(view, path, None)
-                .0
-                .into_iter()
-                .for_each(|it| self.expand(it, view));
-        }
-    }
-
-    /// Keeps all that a module has, for a macro that could name any of it.
-    fn keep_module(&mut self, scope: ScopeId, view: View) {
-        let program = self.program;
-        if !self.expanded.insert((program.scopes[scope].module, view)) {
+    /// Keeps an item. If that is an import, `space` is what it is needed for.
+    fn keep(&mut self, id: ItemId, space: Space) {
+        let item = &self.program.items[id];
+        if item.visibility == Visibility::Block {
             return;
         }
-        for name in program.visible_names(scope) {
-            let path = Path::of(name);
-            let resolution = program.resolve(View { scope, ..view }, &path, Want::Anything);
-            self.keep_all(&resolution);
-            for node in nodes(resolution.target(&path)) {
-                match program.nodes[node].kind {
-                    Kind::Module(inner) => self.keep_module(inner, view),
-                    Kind::Macro(_) => self.expand(node, view),
-                    _ => {}
+        let (module, parent, maker) = (item.module, item.parent, item.maker);
+        if let Some(query) = Query::of_import(self.program, id, space) {
+            self.ask(query);
+        }
+        if std::mem::replace(&mut self.program.items[id].live, true) {
+            return;
+        }
+        parent
+            .into_iter()
+            .for_each(|parent| self.keep(parent, Space::Any));
+        let item = &self.program.items[id];
+        if maker.is_some() || matches!(item.kind, ItemKind::Invocation) {
+            item.children
+                .clone()
+                .into_iter()
+                .for_each(|child| self.keep(child, Space::Any));
+        }
+        match self.program.items[id].kind {
+            ItemKind::ExternCrate(_) => self.keep_defs(&self.resolver.meaning(self.program, id)),
+            ItemKind::Import(_) | ItemKind::Module(_) | ItemKind::ProcMacro => {}
+            ItemKind::Macro { .. } if self.program.owner(id) != SOLUTION => {}
+            // What a macro makes is read in its definition and its arguments.
+            _ if maker.is_some() => {}
+            _ => self.read_at(id, module),
+        }
+    }
+
+    fn keep_defs(&mut self, defs: &[Def]) {
+        for &def in defs {
+            match def {
+                Def::Item(id) => self.keep(id, Space::Any),
+                Def::Provided(id) => drop(self.usage.provided.insert(id)),
+                _ => {}
+            }
+        }
+    }
+
+    fn read_at(&mut self, item: ItemId, module: ModuleId) {
+        if self.usage.sites.insert((item, module)) {
+            self.state.unread.push((item, module));
+        }
+    }
+
+    fn ask(&mut self, query: Query) {
+        if !self.state.asked.contains(&query) {
+            self.state.asked.insert(query.clone());
+            self.state.unanswered.push(query);
+        }
+    }
+
+    fn read_code(&mut self) -> bool {
+        if let Some(query) = self.state.unanswered.pop() {
+            self.answer(&query);
+        } else if let Some((item, module)) = self.state.unread.pop() {
+            self.read(item, module);
+        } else {
+            return false;
+        }
+        true
+    }
+
+    fn answer(&mut self, query: &Query) {
+        let found = self.resolver.find(self.program, query);
+        let (module, head) = (query.module, &query.path.segments[0]);
+        found
+            .trail
+            .iter()
+            .for_each(|&(id, space)| self.keep(id, space));
+        self.keep_defs(&found.defs);
+        match (found.start, query.import) {
+            (Some(start), Some(import)) => drop(self.usage.imports.insert(import, start)),
+            (Some(start), None) if !query.path.absolute => {
+                drop(self.usage.crates.insert((module, head.clone()), start))
+            }
+            _ => {}
+        }
+        self.usage
+            .prelude
+            .extend(found.prelude.map(|from| (module, head.clone(), from)));
+        self.usage
+            .textual
+            .extend(found.textual.into_iter().map(|id| (module, id)));
+        if query.import.is_none() {
+            self.expand_at(&found.defs, module);
+            self.open(&found.defs);
+        }
+    }
+
+    fn open(&mut self, defs: &[Def]) {
+        self.state
+            .open
+            .extend(defs.iter().filter_map(|&def| as_module(self.program, def)));
+    }
+
+    /// Reads the macros among `defs` as if they were written in a module.
+    fn expand_at(&mut self, defs: &[Def], module: ModuleId) {
+        for def in defs {
+            if let Def::Item(id) = *def
+                && matches!(self.program.items[id].kind, ItemKind::Macro { .. })
+            {
+                self.read_at(id, module);
+            }
+        }
+    }
+
+    /// Keeps what was waiting for something that stays by now.
+    fn wake(&mut self) -> bool {
+        let (program, State { members, wild, .. }) = (&*self.program, &self.state);
+        let ready: Vec<_> = self
+            .waiting
+            .extract_if(.., |it| it.is_met(program, members, wild))
+            .collect();
+        for need in &ready {
+            match &need.wish {
+                Wish::Item(id) => self.keep(*id, Space::Any),
+                Wish::InScope(module, name) => {
+                    self.ask(Query::new(*module, Path::of(name.clone()), Space::Type))
                 }
             }
         }
+        !ready.is_empty()
+    }
+
+    /// Lets modules see what their macros import. Any name may mean more after that.
+    fn add_imports(&mut self) -> bool {
+        let known = self.program.items.len();
+        for (keyword, module) in std::mem::take(&mut self.state.new_imports) {
+            add_block_import(self.program, keyword, module);
+        }
+        let changed: HashSet<_> = self.program.items[known..]
+            .iter()
+            .map(|it| it.module)
+            .collect();
+        if !changed.is_empty() {
+            self.resolver.settle(self.program);
+            let affected = self
+                .state
+                .asked
+                .iter()
+                .filter(|it| changed.contains(&it.module));
+            self.state.unanswered.extend(affected.cloned());
+            self.state.scoped.retain(|it| !changed.contains(it));
+        }
+        !changed.is_empty()
+    }
+
+    fn live_modules(&self) -> Vec<ModuleId> {
+        (0..self.program.modules.len())
+            .filter(|&it| self.program.is_live(it))
+            .collect()
+    }
+
+    /// A trait has to be in scope for its methods, though no code names it.
+    fn add_traits(&mut self) -> bool {
+        let mut modules: Vec<_> = self.usage.sites.iter().map(|&(_, module)| module).collect();
+        if !self.state.wild.is_empty() {
+            modules.extend(self.live_modules());
+        }
+        modules.retain(|&module| self.state.scoped.insert(module));
+        for &module in &modules {
+            self.waiting
+                .extend(traits::in_scope(self.program, self.resolver, module));
+        }
+        !modules.is_empty()
+    }
+
+    /// Looks for each path whose start is in doubt in all the modules where it could start.
+    fn add_doubts(&mut self) -> bool {
+        let progress = |it: &Self| {
+            let kept = it.program.items.iter().filter(|item| item.live).count();
+            (
+                kept,
+                it.usage.sites.len(),
+                it.state.open.len(),
+                it.state.asked.len(),
+            )
+        };
+        let (before, state) = (progress(self), &self.state);
+        let passed = state
+            .passed
+            .iter()
+            .filter(|_| state.joins_paths)
+            .map(|it| (it.clone(), Space::Any));
+        let tails: Vec<_> = state.tails.iter().cloned().chain(passed).collect();
+        let mut queries = Vec::new();
+        for module in self.live_modules() {
+            let tails = tails.iter().filter(|_| state.open.contains(&module));
+            for (path, space) in state.anywhere.iter().chain(tails) {
+                let mut path = path.clone();
+                path.segments.insert(0, "self".into());
+                queries.push(Query::new(module, path, *space));
+            }
+        }
+        let callers: BTreeSet<_> = self.usage.sites.iter().map(|&(_, module)| module).collect();
+        for query in queries {
+            let found = self.resolver.find(self.program, &query);
+            found
+                .trail
+                .iter()
+                .for_each(|&(id, space)| self.keep(id, space));
+            self.keep_defs(&found.defs);
+            self.open(&found.defs);
+            if !found.defs.is_empty() {
+                callers
+                    .iter()
+                    .for_each(|&caller| self.expand_at(&found.defs, caller));
+            }
+        }
+        before != progress(self)
     }
 }

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 
-use cargo_metadata::{Metadata, MetadataCommand};
-use judge_bundler::{Bundle, Edition, Target, Version};
+use cargo_metadata::{Message, Metadata, MetadataCommand, Package};
+use judge_bundler::{Bundle, Edition, File, Layout, Refusal, Solution, Target, Toolchain, Version};
 use tempfile::TempDir;
 
 pub const EDITIONS: [Edition; 4] = [
@@ -31,6 +31,7 @@ pub fn target(editions: &[Edition]) -> Target {
         rustc: Version::new(1, 89, 0),
         editions: editions.to_vec(),
         provided: BTreeMap::new(),
+        cfgs: Vec::new(),
         without: BTreeSet::new(),
     }
 }
@@ -110,39 +111,41 @@ impl Fixture {
     }
 
     pub fn try_bundle(&self, target: &Target) -> anyhow::Result<Bundle> {
-        let app = self
-            .metadata()
-            .packages
-            .iter()
-            .find(|package| *package.name == "app")
-            .unwrap();
-        judge_bundler::bundle(self.metadata(), app, target)
+        let mut packages = self.metadata().packages.iter();
+        let app = packages.find(|package| *package.name == "app").unwrap();
+        bundle(self.metadata(), app, target, self)
+    }
+
+    pub fn bundled(&self, target: &Target) -> File {
+        self.try_bundle(target).unwrap().file(Layout::Indented)
     }
 
     pub fn refusal(&self, target: &Target) -> String {
-        format!(
-            "{:#}",
-            self.try_bundle(target).expect_err("it should be refused")
-        )
+        let error = self.try_bundle(target).err().expect("it should be refused");
+        assert!(error.is::<Refusal>(), "{error:#}");
+        error.to_string()
+    }
+
+    fn cargo(&self, subcommand: &str) -> Command {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args([
+            subcommand,
+            "--quiet",
+            "--offline",
+            "--package=app",
+            "--config=profile.dev.debug=false",
+        ]);
+        cargo
+            .env("CARGO_TARGET_DIR", self.path("target"))
+            .env("CARGO_INCREMENTAL", "0");
+        cargo.current_dir(self.folder.path());
+        cargo
     }
 
     /// What the solution prints when Cargo builds it.
     pub fn expected(&self) -> &str {
         self.expected.get_or_init(|| {
-            let mut cargo = Command::new(env!("CARGO"));
-            cargo.args([
-                "run",
-                "--quiet",
-                "--offline",
-                "--package",
-                "app",
-                "--config",
-                "profile.dev.debug=false",
-            ]);
-            cargo
-                .env("CARGO_TARGET_DIR", self.path("target"))
-                .env("CARGO_INCREMENTAL", "0");
-            let output = self.run(cargo.current_dir(self.folder.path()));
+            let output = self.run(&mut self.cargo("run"));
             assert!(!output.is_empty(), "the solution prints nothing to compare");
             output
         })
@@ -151,6 +154,20 @@ impl Fixture {
     /// Bundles for edition 2021, proves the bundle and returns its text.
     pub fn check(&self) -> String {
         self.check_for(&target(&[Edition::E2021]))
+    }
+
+    /// Proves each layout for edition 2021.
+    pub fn check_layouts(&self) -> [File; 3] {
+        let bundle = self.try_bundle(&target(&[Edition::E2021])).unwrap();
+        let files = [Layout::Indented, Layout::Flat, Layout::Compact].map(|it| bundle.file(it));
+        for File { text, .. } in &files {
+            assert_eq!(
+                self.output_of(text, Edition::E2021, Command::new("rustc")),
+                self.expected(),
+                "{text}"
+            );
+        }
+        files
     }
 
     pub fn check_for(&self, target: &Target) -> String {
@@ -171,13 +188,13 @@ impl Fixture {
     }
 
     pub fn check_with(&self, target: &Target, rustc: impl Fn() -> Command) -> String {
-        let text = self.try_bundle(target).unwrap().text;
+        let expected = self.expected();
+        let text = self.bundled(target).text;
         assert_eq!(
             text,
-            self.try_bundle(target).unwrap().text,
+            self.bundled(target).text,
             "the same input gave other bytes"
         );
-        let expected = self.expected();
         for &edition in &target.editions {
             assert_eq!(self.output_of(&text, edition, rustc()), expected, "{text}");
         }
@@ -220,6 +237,42 @@ impl Fixture {
         );
         String::from_utf8(output.stdout).unwrap()
     }
+}
+
+impl Toolchain for Fixture {
+    fn rustc(&self) -> Command {
+        Command::new("rustc")
+    }
+
+    fn build(&self) -> anyhow::Result<Vec<Message>> {
+        let built = self.cargo("build").arg("--message-format=json").output()?;
+        Ok(Message::parse_stream(&built.stdout[..]).collect::<Result<_, _>>()?)
+    }
+
+    fn cache(&self) -> anyhow::Result<PathBuf> {
+        Ok(self.folder.path().into())
+    }
+}
+
+/// Bundles a package's first binary, and checks its editions.
+pub fn bundle(
+    metadata: &Metadata,
+    package: &Package,
+    target: &Target,
+    toolchain: &dyn Toolchain,
+) -> anyhow::Result<Bundle> {
+    let binary = package.targets.iter().find(|it| it.is_bin()).unwrap();
+    let bundle = judge_bundler::bundle(
+        &Solution {
+            metadata,
+            package,
+            binary,
+        },
+        target,
+        toolchain,
+    )?;
+    bundle.check_editions(toolchain)?;
+    Ok(bundle)
 }
 
 /// Fixtures mark what must not reach the bundle with this word.

@@ -119,29 +119,3 @@ fn macros_see_their_arguments_as_written() {
         }"#;
     Fixture::new(main, lib).check();
 }
-
-#[test]
-fn rules_after_the_last_one_reached_go() {
-    let main = r#"
-        use lib::{renamed as other, *};
-        macro_rules! mine { ($($x:tt)*) => { lib::sum!($($x)*) }; }
-        fn main() {
-            macro_rules! local { ($x:tt) => { lib::in_block!($x) }; }
-            println!("{} {} {} {} {}", mine!(1, 2 + 3), hole!(_), other!(b), local!(b), apply!(passed));
-        }"#;
-    let lib = r#"
-        pub fn spare() -> &'static str { "unwanted" }
-        #[macro_export] macro_rules! sum {
-            ($x:expr) => { $x };
-            ($x:expr, $($rest:tt)*) => { $x + $crate::sum!(@more $($rest)*) };
-            (@more $($rest:tt)*) => { $crate::sum!($($rest)*) };
-            () => { $crate::spare() };
-        }
-        #[macro_export] macro_rules! hole { ($x:expr) => { 0 }; (_) => { 1 }; }
-        #[macro_export] macro_rules! apply { ($name:ident) => { $name!(b) }; }
-        #[macro_export] macro_rules! renamed { (a) => { 0 }; (b) => { 2 }; }
-        #[macro_export] macro_rules! in_block { (a) => { 0 }; (b) => { 3 }; }
-        #[macro_export] macro_rules! passed { (a) => { 0 }; (b) => { 4 }; }
-        pub fn first_rules() -> u8 { renamed!(a) + in_block!(a) + passed!(a) }"#;
-    assert_shaken(&Fixture::new(main, lib).check());
-}

@@ -120,7 +120,7 @@ fn a_variable_string_or_module_may_spell_a_crates_name() {
     let lib = r#"pub fn f() -> u8 { 1 } pub fn name() -> &'static str { let lib = "crate::lib::f"; lib }"#;
     let text = Fixture::new(main, lib).check();
     assert!(
-        text.contains("let lib = Holder { lib: crate::lib::f() }; // lib::f"),
+        text.contains("let lib = Holder { lib: lib::f() }; // lib::f"),
         "{text}"
     );
 }
@@ -223,7 +223,7 @@ fn a_default_feature_can_be_switched_off() {
         ..target(&[])
     };
     let output = fixture.output_of(
-        &fixture.try_bundle(&target).unwrap().text,
+        &fixture.bundled(&target).text,
         Edition::E2021,
         Command::new("rustc"),
     );

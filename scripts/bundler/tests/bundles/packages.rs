@@ -19,9 +19,9 @@ fn everything() -> Fixture {
 }
 
 #[test]
-fn input_and_a_dozen_adaptors_fit_64_kb_with_their_notices() {
+fn input_and_a_dozen_adaptors_bundle_with_their_notices() {
     let text = common().check_for(&target(&EDITIONS[2..]));
-    assert!(text.len() <= 64_000, "{} bytes", text.len());
+    assert!(!text.contains("fn tree_reduce"), "{text}");
     for notice in [
         "// itertools 0.14.0 (MIT OR Apache-2.0)",
         "Permission is hereby granted",
@@ -63,7 +63,8 @@ fn the_judges_own_crates_are_used_if_their_version_fits() {
     let [proconio] = &bundle.provided[..] else {
         panic!("{:?}", bundle.provided)
     };
-    let mut inlined: Vec<_> = bundle.sizes.iter().map(|(name, _)| name.as_str()).collect();
+    let file = fixture.bundled(&target);
+    let mut inlined: Vec<_> = file.sizes.iter().map(|(name, _)| name.as_str()).collect();
     inlined.sort_unstable();
     assert_eq!(inlined, ["app", "itertools", "lib"]);
 

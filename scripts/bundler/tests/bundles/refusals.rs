@@ -56,42 +56,33 @@ fn a_procedural_macro() {
 }
 
 #[test]
-fn a_build_script() {
-    let fixture = Fixture::new(
-        "fn main() { lib::f() }",
-        "include!(concat!(env!(\"OUT_DIR\"), \"/f.rs\"));",
-    );
+fn a_build_script_that_links_a_library() {
+    let script = r#"fn main() { println!("cargo:rustc-link-lib=m"); }"#;
+    let fixture = Fixture::new("fn main() { lib::f() }", "pub fn f() {}");
     assert_refused(
-        &fixture.file("lib/build.rs", "fn main() {}"),
-        &["lib 1.0.0 has a build script"],
+        &fixture.file("lib/build.rs", script),
+        &["lib 1.0.0 has a build script", "`m`"],
     );
 }
 
 #[test]
 fn broken_sources() {
-    let cases: [(&[u8], &[&str]); 11] = [
-        (
-            b"fn main() { #[path = \"a.rs\"] mod a; }",
-            &["main.rs:1", "inside a function or macro"],
-        ),
+    let cases: [(&[u8], &[&str]); 10] = [
         (
             b"each! { mod a; }",
-            &["main.rs:1", "inside a function or macro"],
+            &["main.rs:1", "a macro declares a module"],
         ),
         (
             b"macro_rules! m { ($f:literal) => { cfg!(feature = $f) } }",
             &["a macro's argument names"],
         ),
         (
-            b"fn main() {\n    let x = ;\n}",
-            &["main.rs:2:13", "expected an expression"],
+            b"fn main() {\n    let x = \"a;\n}",
+            &["main.rs:2", "a literal has no end"],
         ),
         (b"fn main() {\n    (]\n}", &["main.rs:2", "unbalanced"]),
         (b"\nmod gone;", &["`gone`", "main.rs:2", "gone.rs"]),
-        (
-            b"#[path = \"main.rs\"] mod again;",
-            &["is a module of itself"],
-        ),
+        (b"#[path = \"main.rs\"] mod again;", &["includes itself"]),
         (b"include!(\"main.rs\");", &["main.rs:1", "includes itself"]),
         (
             b"\nconst A: &str = include_str!(\"gone.txt\");",

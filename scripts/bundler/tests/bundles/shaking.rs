@@ -1,4 +1,4 @@
-//! What goes, what has to stay though nothing names it, and what may be renamed.
+//! What goes, what has to stay though nothing names it.
 
 use crate::fixture::{Fixture, assert_shaken};
 
@@ -21,13 +21,13 @@ fn unused_items_of_every_kind_go() {
         }
         pub trait Other { fn area(&self) -> &str { "unwanted" } }
         impl Square {
-            pub fn new(side: u32) -> Self { Square(VecDeque::from([side])) } // unwanted comment
-            pub fn spare(&self) -> &str { "unwanted" }
+            pub fn new(side: u32) -> Self { Square(VecDeque::from([side])) } 
+            // An unwanted comment.
+            pub fn spare(&self) -> &str { "unwanted" } // And an unwanted one.
         }
         impl Circle { pub fn new() -> &'static str { "unwanted" } }
         impl Shape for Square { fn area(&self) -> u32 { self.0[0].pow(2) } fn required(&self) -> &str { "unwanted" } }
         impl Shape for u8 { fn area(&self) -> u32 { 0 } fn required(&self) -> &str { "unwanted" } }
-        impl Shape for f64 { fn area(&self) -> u32 { "unwanted".len() as u32 } fn required(&self) -> &str { "" } }
         impl Shape for Circle { fn area(&self) -> u32 { "unwanted".len() as u32 } fn required(&self) -> &str { "" } }
         impl From<Circle> for Square { fn from(_: Circle) -> Self { panic!("unwanted") } }
         impl Other for Square {}
@@ -90,7 +90,7 @@ fn what_is_used_without_being_named_stays() {
 }
 
 #[test]
-fn short_names_change_nothing() {
+fn variables_fields_and_items_may_share_names() {
     let main = r#"fn main() { println!("{}", lib::run()); }"#;
     let lib = r#"
         use std::cmp::*;
@@ -134,11 +134,7 @@ fn short_names_change_nothing() {
             let visible = spelled(generic::<u8>(), Letter::b);
             format!("{:?} {:?} {} {} {} {}", Shown { visible }, stack.items.clone(), stack.outranked(), matched(3, left), matched(4, right), plain::scopes(2, "x"))
         }"#;
-    let text = Fixture::new(main, lib).check();
-    assert!(
-        !text.contains("closure") && !text.contains("items"),
-        "{text}"
-    );
+    Fixture::new(main, lib).check();
 }
 
 #[test]

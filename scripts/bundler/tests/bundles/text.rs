@@ -4,8 +4,7 @@ use crate::fixture::{Fixture, target};
 
 const MAIN: &str = "//! The idea.\n\nuse lib::text;\n\n/// Starts here.\nfn main() {\n    /* odd   spacing */ println!( \"{:?} {:?}\", text(), \"a\nb\" ); // why\n}\n";
 
-const LIB: &str =
-    "pub fn text() -> &'static str {\n    // gone\n    \"one\n  two\\\n  three\"\n}\n";
+const LIB: &str = "/// gone\npub fn text() -> &'static str {\n    \"one\n  two\\\n  three\"\n}\n";
 
 #[test]
 fn the_solution_comes_first_as_written() {
@@ -16,10 +15,7 @@ fn the_solution_comes_first_as_written() {
 #[test]
 fn line_endings_and_a_byte_order_mark_change_nothing() {
     let saved = |text: &str| format!("\u{feff}{}", text.trim_end().replace('\n', "\r\n"));
-    let clean = Fixture::new(MAIN, LIB)
-        .try_bundle(&target(&[]))
-        .unwrap()
-        .text;
+    let clean = Fixture::new(MAIN, LIB).bundled(&target(&[])).text;
     assert_eq!(Fixture::new(&saved(MAIN), &saved(LIB)).check(), clean);
 }
 
@@ -42,7 +38,67 @@ fn compaction_keeps_tokens_apart() {
             let label = 'outer: loop { break 'outer match a { 6 if größe => { 'x' }, _ => 'y', }; };
             format!("{single:?} {nested:?} {numbers:?} {floats:?} {strings:?} {label}")
         }"####;
-    Fixture::new(main, lib).check();
+    Fixture::new(main, lib).check_layouts();
+}
+
+#[test]
+fn a_library_keeps_its_names_lines_and_comments() {
+    let lib = "//! Docs.
+mod inner;
+pub use inner::{spare, total};
+";
+    let inner = "/// Docs.
+#[must_use]
+pub fn total(row: &[u8]) -> u8 {
+  // SAFETY: there is one.
+  let first = unsafe { *row.get_unchecked(0) }; // why
+
+
+  row.iter()
+    .fold(first, |sum, value| {
+      sum + value
+    })
+}
+
+// About the next one.
+pub fn spare() {}
+";
+    let fixture = Fixture::new("fn main() { println!(\"{}\", lib::total(&[1, 2])); }\n", lib)
+        .file("lib/src/inner.rs", inner)
+        .file("lib/Cargo.toml", "[package]\nname = 'lib'\nversion = '1.2.3'\nedition = '2021'\nlicense = 'CC0-1.0'\nrepository = \"https://example.com/lib\\nfn\"");
+    let expected = "
+// lib 1.2.3 (CC0-1.0) https://example.com/lib fn
+#[allow(warnings)]
+pub mod lib {
+mod inner {
+pub fn total(row: &[u8]) -> u8 {
+\t// SAFETY: there is one.
+\tlet first = unsafe { *row.get_unchecked(0) }; // why
+
+\trow.iter()
+\t\t.fold(first, |sum, value| {
+\t\t\tsum + value
+\t\t})
+}
+}
+pub use inner::total;
+}
+";
+    let [indented, flat, compact] = fixture.check_layouts();
+    assert_eq!(&indented.text[indented.libraries_at..], expected);
+    assert!(
+        flat.text
+            .contains("{\nlet first = unsafe { *row.get_unchecked(0) };\nrow.iter()\n"),
+        "{}",
+        flat.text
+    );
+    assert!(
+        compact
+            .text
+            .contains("mod inner{pub fn total(row:&[u8])->u8{let first="),
+        "{}",
+        compact.text
+    );
 }
 
 #[test]
@@ -52,7 +108,7 @@ fn lines_lead_back_to_their_files() {
         "app/src/sub.rs",
         "\npub fn f() {\n    lib::text(); // there\n}\n",
     );
-    let bundle = fixture.try_bundle(&target(&[])).unwrap();
+    let bundle = fixture.bundled(&target(&[]));
     let origin = |marker| {
         let origin = bundle.origin(
             1 + bundle

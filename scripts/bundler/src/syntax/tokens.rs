@@ -1,0 +1,464 @@
+//! A flat list of tokens, which later stages edit in place.
+
+use std::ops::{Deref, DerefMut, Range};
+use std::sync::{Arc, LazyLock};
+
+use cargo_metadata::Edition;
+
+use super::lex::{LexError, split};
+
+pub type Name = Arc<str>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Name,
+    /// With `_` and `$crate`.
+    Keyword,
+    /// A macro's `$name`.
+    Variable,
+    Lifetime,
+    Literal,
+    Punct,
+    Open,
+    Close,
+    Doc,
+}
+
+/// How much is known about what a token means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Context {
+    /// Also the right side of a `macro_rules!` rule.
+    Code,
+    /// Passed to a macro.
+    Arguments,
+    /// The left side of a `macro_rules!` rule.
+    Matcher,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Edit {
+    prefix: String,
+    text: Option<String>,
+    suffix: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Token {
+    pub kind: Kind,
+    /// As written. Analysis reads this, whatever the edit.
+    pub text: Name,
+    /// The spaces and comments before it, from the last line break of the token before.
+    pub before: Name,
+    /// The rest of its line, if no token follows there.
+    pub after: Name,
+    pub file: usize,
+    pub line: usize,
+    /// For a delimiter, the index of its counterpart; otherwise the token's own.
+    pub partner: usize,
+    pub context: Context,
+    /// Inside a `macro_rules!`.
+    pub in_definition: bool,
+    /// Inside a `stringify!`, where an edit would show.
+    pub quoted: bool,
+    pub removed: bool,
+    edit: Option<Box<Edit>>,
+}
+
+impl Token {
+    pub fn new(kind: Kind, text: &str, file: usize, line: usize) -> Token {
+        static NOTHING: LazyLock<Name> = LazyLock::new(Name::default);
+        Token {
+            kind,
+            text: text.into(),
+            before: NOTHING.clone(),
+            after: NOTHING.clone(),
+            file,
+            line,
+            partner: 0,
+            context: Context::Code,
+            in_definition: false,
+            quoted: false,
+            removed: false,
+            edit: None,
+        }
+    }
+
+    /// The identifier without its `r#`.
+    pub fn name(&self) -> Name {
+        self.text
+            .strip_prefix("r#")
+            .map_or_else(|| self.text.clone(), Name::from)
+    }
+
+    pub fn is_word(&self) -> bool {
+        matches!(self.kind, Kind::Name | Kind::Keyword)
+    }
+
+    /// Whether rustc reads it as it stands, and no macro does.
+    pub fn is_plain(&self) -> bool {
+        self.context == Context::Code && !self.in_definition
+    }
+
+    pub fn starts_line(&self) -> bool {
+        self.before.contains('\n')
+    }
+
+    /// The spaces between it and the start of its line.
+    pub fn indent(&self) -> &str {
+        let line = self.before.rsplit_once('\n').map_or("", |(_, line)| line);
+        &line[..line.len() - line.trim_start().len()]
+    }
+
+    pub fn printed(&self) -> String {
+        match self.edit.as_deref() {
+            Some(Edit {
+                prefix,
+                text,
+                suffix,
+            }) => {
+                format!("{prefix}{}{suffix}", text.as_deref().unwrap_or(&self.text))
+            }
+            None => self.text.to_string(),
+        }
+    }
+
+    pub fn replace(&mut self, text: impl Into<String>) {
+        self.edit.get_or_insert_default().text = Some(text.into());
+    }
+
+    pub fn prefix(&mut self, text: &str) {
+        self.edit.get_or_insert_default().prefix.insert_str(0, text);
+    }
+
+    pub fn suffix(&mut self, text: &str) {
+        self.edit.get_or_insert_default().suffix += text;
+    }
+
+    /// The tokens that an edit makes of this one.
+    fn edited(self) -> Vec<Token> {
+        let text = self.printed();
+        let Ok(mut pieces) = split(&text, self.file, Edition::E2018) else {
+            return vec![Token {
+                text: text.into(),
+                edit: None,
+                ..self
+            }];
+        };
+        pieces.pop();
+        if self.text.is_empty() {
+            // The delimiter of a file, which the lexer cannot see.
+            let at = if self.kind == Kind::Open {
+                0
+            } else {
+                pieces.len()
+            };
+            pieces.insert(at, Token::new(self.kind, "", self.file, self.line));
+        }
+        pieces.iter_mut().for_each(|piece| piece.line = self.line);
+        if let Some(first) = pieces.first_mut() {
+            first.before = format!("{}{}", self.before, first.before).into();
+        }
+        if let Some(last) = pieces.last_mut() {
+            last.after = self.after;
+        }
+        pieces
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Tokens(Vec<Token>);
+
+impl Deref for Tokens {
+    type Target = [Token];
+
+    fn deref(&self) -> &[Token] {
+        &self.0
+    }
+}
+
+impl DerefMut for Tokens {
+    fn deref_mut(&mut self) -> &mut [Token] {
+        &mut self.0
+    }
+}
+
+pub struct Attribute {
+    pub whole: Range<usize>,
+    /// Between the brackets. A doc comment has nothing there.
+    pub content: Range<usize>,
+    pub inner: bool,
+}
+
+impl Tokens {
+    /// Pairs the delimiters, and finds out which tokens belong to macros.
+    pub fn link(list: Vec<Token>) -> Result<Tokens, LexError> {
+        let mut tokens = Tokens(list);
+        let mut open = Vec::new();
+        let (mut context, mut in_definition, mut quoted, mut holds_rules) =
+            (Context::Code, false, false, false);
+        for at in 0..tokens.0.len() {
+            let mut partner = at;
+            if tokens.0[at].kind == Kind::Close {
+                let unbalanced = (tokens[at].line, "the brackets are unbalanced");
+                (partner, holds_rules) = open.pop().ok_or(unbalanced)?;
+                let opening = &tokens.0[partner];
+                if !matches!(
+                    (&*opening.text, tokens.text(at)),
+                    ("(", ")") | ("[", "]") | ("{", "}") | ("", "") | (_, "⟧")
+                ) {
+                    return Err(unbalanced);
+                }
+                (context, in_definition, quoted) =
+                    (opening.context, opening.in_definition, opening.quoted);
+                tokens.0[partner].partner = at;
+            }
+            let token = &mut tokens.0[at];
+            (
+                token.partner,
+                token.context,
+                token.in_definition,
+                token.quoted,
+            ) = (partner, context, in_definition, quoted);
+            if token.kind != Kind::Open {
+                continue;
+            }
+            open.push((at, holds_rules));
+            if std::mem::take(&mut holds_rules) {
+                context = if tokens.follows(at, "=>") {
+                    context
+                } else {
+                    Context::Matcher
+                };
+            } else if context != Context::Matcher && at >= 2 {
+                if tokens.calls_macro(at - 2) {
+                    context = Context::Arguments;
+                    quoted |= tokens.is(at - 2, "stringify");
+                } else if tokens.is(at - 2, "!") && tokens.follows(at - 2, "macro_rules") {
+                    (in_definition, holds_rules) = (true, true);
+                }
+            }
+        }
+        Ok(tokens)
+    }
+
+    /// Carries out the edits and removals. Indices from before mean nothing afterwards.
+    pub fn commit(self) -> Result<Tokens, LexError> {
+        if !self
+            .iter()
+            .any(|token| token.removed || token.edit.is_some())
+        {
+            return Ok(self);
+        }
+        let mut list: Vec<Token> = Vec::with_capacity(self.len());
+        let mut first_removed: Option<Token> = None;
+        let mut line_break: Option<String> = None;
+        for mut token in self.0 {
+            if token.removed {
+                if line_break.is_none() && token.starts_line() {
+                    line_break = Some(format!("\n{}", token.indent()));
+                }
+                first_removed.get_or_insert(token);
+                continue;
+            }
+            // The token takes the place of the first that was removed before it.
+            if let Some(first) = first_removed.take() {
+                let line_break = line_break.take().filter(|_| first.starts_line());
+                let opens = list.last().is_some_and(|last| last.kind == Kind::Open);
+                match line_break {
+                    _ if token.starts_line() => {}
+                    Some(line_break) => token.before = line_break.into(),
+                    None if opens || token.before.is_empty() && token.is_word() => {
+                        token.before = first.before
+                    }
+                    None => {}
+                }
+            }
+            match token.edit {
+                Some(_) => list.extend(token.edited()),
+                None => list.push(token),
+            }
+        }
+        Tokens::link(list)
+    }
+
+    /// Adds linked tokens, and returns where they are.
+    pub fn append(&mut self, mut other: Tokens) -> Range<usize> {
+        let start = self.len();
+        other.iter_mut().for_each(|token| token.partner += start);
+        self.0.append(&mut other.0);
+        start..self.len()
+    }
+
+    /// The token as it was written; nothing if there is none.
+    pub fn text(&self, at: usize) -> &str {
+        if at < self.0.len() {
+            &self.0[at].text
+        } else {
+            ""
+        }
+    }
+
+    pub fn text_before(&self, at: usize) -> &str {
+        self.text(at.wrapping_sub(1))
+    }
+
+    pub fn is(&self, at: usize, text: &str) -> bool {
+        self.text(at) == text
+    }
+
+    pub fn follows(&self, at: usize, text: &str) -> bool {
+        self.text_before(at) == text
+    }
+
+    pub fn has_kind(&self, at: usize, kind: Kind) -> bool {
+        at < self.0.len() && self.0[at].kind == kind
+    }
+
+    /// The token after this one, or after its group.
+    pub fn skip(&self, at: usize) -> usize {
+        if self.has_kind(at, Kind::Open) {
+            self.0[at].partner + 1
+        } else {
+            at + 1
+        }
+    }
+
+    fn calls_macro(&self, name: usize) -> bool {
+        self.is(name + 1, "!") && matches!(self[name].kind, Kind::Name | Kind::Variable)
+    }
+
+    /// The arguments, if the token is the name in a macro invocation.
+    pub fn macro_arguments(&self, name: usize) -> Option<Range<usize>> {
+        (self.calls_macro(name) && self.has_kind(name + 2, Kind::Open))
+            .then(|| self.inside(name + 2))
+    }
+
+    /// What the delimiter at `open` encloses.
+    pub fn inside(&self, open: usize) -> Range<usize> {
+        open + 1..self[open].partner
+    }
+
+    /// The tokens from `start` to the end of their group, less what inner groups enclose.
+    pub fn onwards(&self, start: usize) -> impl Iterator<Item = usize> {
+        let all = std::iter::successors(Some(start), |&at| Some(self.skip(at)));
+        all.take_while(|&at| at < self.len() && self[at].kind != Kind::Close)
+    }
+
+    /// The tokens of a range that no delimiter in it encloses, less the closing ones.
+    pub fn siblings(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
+        self.onwards(range.start)
+            .take_while(move |&at| at < range.end)
+    }
+
+    /// The first of `texts` from `start` to the end of its group.
+    pub fn find(&self, start: usize, texts: &[&str]) -> Option<usize> {
+        self.onwards(start)
+            .find(|&at| texts.contains(&self.text(at)))
+    }
+
+    /// The parts of a list between its commas.
+    pub fn split(&self, list: Range<usize>) -> Vec<Range<usize>> {
+        let mut parts = Vec::new();
+        let mut start = list.start;
+        for comma in self.siblings(list.clone()).filter(|&at| self.is(at, ",")) {
+            parts.push(start..comma);
+            start = comma + 1;
+        }
+        parts.extend((start < list.end).then_some(start..list.end));
+        parts
+    }
+
+    /// The attribute or doc comment that starts at the token, if one does.
+    pub fn attribute(&self, start: usize) -> Option<Attribute> {
+        if self.has_kind(start, Kind::Doc) {
+            let inner = self.text(start)[2..].starts_with('!');
+            return Some(Attribute {
+                whole: start..start + 1,
+                content: start..start,
+                inner,
+            });
+        }
+        if !self.is(start, "#") {
+            return None;
+        }
+        let inner = self.is(start + 1, "!");
+        let open = start + 1 + usize::from(inner);
+        self.is(open, "[").then(|| Attribute {
+            whole: start..self.skip(open),
+            content: self.inside(open),
+            inner,
+        })
+    }
+
+    /// The run of attributes that starts at the token.
+    pub fn attributes(&self, start: usize) -> impl Iterator<Item = Attribute> {
+        std::iter::successors(self.attribute(start), |last| self.attribute(last.whole.end))
+    }
+
+    /// The attribute of this name, in the run that starts at the token.
+    pub fn attribute_named(&self, start: usize, name: &str) -> Option<Attribute> {
+        self.attributes(start)
+            .find(|it| self.is(it.content.start, name))
+    }
+
+    /// The first token after the inner attributes of the group that `open` opens.
+    pub fn after_inner_attributes(&self, open: usize) -> usize {
+        let inner = self.attributes(open + 1).take_while(|it| it.inner);
+        inner.last().map_or(open + 1, |it| it.whole.end)
+    }
+
+    pub fn remove(&mut self, range: Range<usize>) {
+        self[range]
+            .iter_mut()
+            .for_each(|token| token.removed = true);
+    }
+
+    /// Removes an attribute, and leaves the comments above it to what it was for.
+    pub fn remove_attribute(&mut self, whole: Range<usize>) {
+        let (above, below) = (self[whole.start].before.clone(), &self[whole.end].before);
+        if self[whole.start].starts_line() && self[whole.end].kind != Kind::Close {
+            self[whole.end].before = match below.trim() {
+                "" => above,
+                _ if self[whole.end].starts_line() => format!("{}{below}", above.trim_end()).into(),
+                _ => format!("{above}{below}").into(),
+            };
+        }
+        self.remove(whole);
+    }
+
+    /// Prints `text` in place of the whole range.
+    pub fn replace(&mut self, range: Range<usize>, text: impl Into<String>) {
+        self[range.start].replace(text);
+        self[range.start].after = self[range.end - 1].after.clone();
+        self.remove(range.start + 1..range.end);
+    }
+
+    pub fn contains(&self, range: Range<usize>, text: &str) -> bool {
+        self[range].iter().any(|token| *token.text == *text)
+    }
+
+    /// Whether a range has parts that only a macro's expansion fills in.
+    pub fn has_variables(&self, range: Range<usize>) -> bool {
+        self[range]
+            .iter()
+            .any(|token| token.kind == Kind::Variable || *token.text == *"$")
+    }
+
+    /// What is left of a range, with its edits, on one line.
+    pub fn one_line(&self, range: Range<usize>) -> String {
+        let mut line = String::new();
+        for token in self[range].iter().filter(|token| !token.removed) {
+            if !line.is_empty() && !token.before.is_empty() {
+                line.push(' ');
+            }
+            line += &token.printed();
+        }
+        line
+    }
+
+    /// The value of a string literal.
+    pub fn string(&self, at: usize) -> Option<String> {
+        let literal = litrs::StringLit::parse(self.text(at)).ok()?;
+        Some(literal.value().to_owned())
+    }
+}
