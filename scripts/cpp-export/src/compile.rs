@@ -1,12 +1,14 @@
 //! Has rustc turn the program and all that it uses of std into one object file.
 
 use std::fs;
+use std::ops::Range;
 use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
 use cargo_metadata::Edition;
+use proc_macro2::{TokenStream, TokenTree};
 
 /// What the exported code runs on.
 pub const TARGET: &str = "x86_64-unknown-linux-gnu";
@@ -56,7 +58,12 @@ pub fn check_target(mut rustc: Command) -> Result<()> {
 
 pub fn object(source: &str, build: &Build) -> Result<Vec<u8>> {
     let folder = tempfile::tempdir()?;
-    let main = format!("{source}{ENTRY}");
+    let mut main = format!("{source}{ENTRY}");
+    // If the source has no tokens, rustc says why.
+    let tokens = source.parse().unwrap_or_default();
+    for range in forced_inlining(tokens).into_iter().rev() {
+        main.replace_range(range, "[inline]");
+    }
     for (file, text) in SMALL_STD.into_iter().chain([("main.rs", &*main)]) {
         fs::write(folder.path().join(file), text)?;
     }
@@ -91,6 +98,22 @@ pub fn object(source: &str, build: &Build) -> Result<Vec<u8>> {
     flags.extend(build.cfgs.iter().flat_map(|cfg| ["--cfg", cfg]));
     compile("main.rs", &flags)?;
     Ok(fs::read(folder.path().join("main.o"))?)
+}
+
+/// Where `[inline(always)]` stands after a `#`. It would copy the fast paths of a library into
+/// every caller, whatever the goal, and a judge's limit has no room for that.
+fn forced_inlining(tokens: TokenStream) -> Vec<Range<usize>> {
+    let (mut ranges, mut follows_hash) = (Vec::new(), false);
+    for token in tokens {
+        if let TokenTree::Group(group) = &token {
+            if follows_hash && group.to_string().replace(' ', "") == "[inline(always)]" {
+                ranges.push(group.span().byte_range());
+            }
+            ranges.extend(forced_inlining(group.stream()));
+        }
+        follows_hash = matches!(token, TokenTree::Punct(mark) if mark.as_char() == '#');
+    }
+    ranges
 }
 
 fn run(rustc: &mut Command) -> Result<String> {

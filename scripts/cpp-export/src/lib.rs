@@ -1,5 +1,6 @@
 //! Exports a Rust program as one C++ file, for a judge that takes no Rust. `docs/uva.md` tells how.
 
+mod coding;
 mod compile;
 mod imports;
 mod layout;
