@@ -72,6 +72,7 @@ fn verify(
     let mut passed = true;
     let options = Options {
         strict: true,
+        from_scratch: true,
         ..Options::default()
     };
     for name in Sites::names(problem) {

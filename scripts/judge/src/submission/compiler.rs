@@ -1,7 +1,7 @@
 //! Finds the judge's rustc on this machine. Nothing is ever installed.
 
 use std::env;
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -138,6 +138,11 @@ fn from_rustup(wanted: Release) -> Option<PathBuf> {
 fn beside_rustc(rustc: &Path, program: &str) -> Result<PathBuf> {
     let sysroot = output(command(rustc).args(["--print", "sysroot"]))?;
     Ok(Path::new(&sysroot).join("bin").join(program))
+}
+
+/// An argument that ends in a path.
+pub fn joined(start: &str, path: &Path) -> OsString {
+    [start.as_ref(), path.as_os_str()].into_iter().collect()
 }
 
 /// A command that downloads no toolchain, and sees nothing of the `cargo run` that started this

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
 use itertools::Itertools;
-use judge_bundler::File;
+use judge_bundler::Origin;
 
 use crate::project::workspace::Workspace;
 
@@ -19,11 +19,11 @@ pub struct CompileErrors {
 }
 
 impl CompileErrors {
-    /// Reads what rustc printed about `file`, which was saved as `source`.
-    pub fn new(
+    /// Reads what rustc printed about `source`, given the origin of each of its lines.
+    pub fn new<'a>(
         built_with: &str,
         stderr: &str,
-        file: &File,
+        origin: impl Fn(usize) -> Option<&'a Origin>,
         source: &Path,
         workspace: &Workspace,
     ) -> Self {
@@ -35,7 +35,9 @@ impl CompileErrors {
                 && !it.message.starts_with("aborting due to")
         });
         let locate = |span: &DiagnosticSpan| {
-            (Path::new(&span.file_name) == source).then(|| locate(span, file, workspace))?
+            let origin =
+                origin(span.line_start).filter(|_| Path::new(&span.file_name) == source)?;
+            Some(place(span, origin, workspace))
         };
         let described = diagnostics.iter().map(|it| describe(it, locate));
         let text = format!(
@@ -71,8 +73,7 @@ fn describe(error: &Diagnostic, locate: impl Fn(&DiagnosticSpan) -> Option<Strin
 }
 
 /// The file and line of a span. A line that stands as it was written is also quoted and marked.
-fn locate(span: &DiagnosticSpan, file: &File, workspace: &Workspace) -> Option<String> {
-    let origin = file.origin(span.line_start)?;
+fn place(span: &DiagnosticSpan, origin: &Origin, workspace: &Workspace) -> String {
     let mut place = format!(
         "{}:{}",
         workspace.relative(&origin.file).display(),
@@ -88,5 +89,5 @@ fn locate(span: &DiagnosticSpan, file: &File, workspace: &Workspace) -> Option<S
             "^".repeat(width.max(1)),
         );
     }
-    Some(place)
+    place
 }

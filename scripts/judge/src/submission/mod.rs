@@ -47,6 +47,9 @@ pub struct Options {
     /// Only compile the file, for a problem whose samples cannot be judged here
     #[arg(long)]
     pub no_samples: bool,
+    /// Whether rustc reuses nothing, as on the judge. That is slower, and may optimise better.
+    #[arg(skip)]
+    pub from_scratch: bool,
 }
 
 pub struct Request<'a> {

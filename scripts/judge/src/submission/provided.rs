@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use toml_edit::value;
 
 use super::cache::{self, Slot};
-use super::compiler::{Rustc, command};
+use super::compiler::{Rustc, command, joined};
 use crate::project::provided::write_package;
 use crate::project::shell::output;
 use crate::project::sites::Site;
@@ -49,7 +49,10 @@ pub fn arguments(
     let is_built = |name: &str| shelf.libraries.get(name).is_some_and(|it| it.1.exists());
     let new = crates.iter().filter(|name| !is_built(name)).collect_vec();
     if !new.is_empty() {
-        let names = new.iter().join(", ");
+        let names = match new.len() {
+            count @ 6.. => format!("{count} crates"),
+            _ => new.iter().join(", "),
+        };
         let what = format!("{}'s {names} with rustc {}", judge.name, rustc.version);
         eprintln!("building {what}, once");
         let mut build = || {
@@ -62,12 +65,10 @@ pub fn arguments(
         fs::write(record, serde_json::to_vec(&shelf)?)?;
     }
 
-    let argument =
-        |start: &str, path: &Path| [start.as_ref(), path.as_os_str()].into_iter().collect();
-    let folders = shelf.folders.iter().map(|it| argument("-Ldependency=", it));
+    let folders = shelf.folders.iter().map(|it| joined("-Ldependency=", it));
     let libraries = crates.iter().map(|name| {
         let (library, file) = &shelf.libraries[name];
-        argument(&format!("--extern={library}="), file)
+        joined(&format!("--extern={library}="), file)
     });
     Ok(folders.chain(libraries).collect())
 }

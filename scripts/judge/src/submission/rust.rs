@@ -12,7 +12,7 @@ use itertools::Itertools;
 use judge_bundler::File;
 
 use super::cache::Slot;
-use super::compiler::{Rustc, command};
+use super::compiler::{Rustc, command, joined};
 use super::errors::CompileErrors;
 use super::source::{Source, files_in};
 use super::{Built, Executable, Request, marked, provided};
@@ -42,6 +42,7 @@ pub(super) fn build(request: &Request, slot: &Slot) -> Result<Built> {
                 judge,
                 &editions,
                 request.stack(),
+                request.options.from_scratch,
             );
             let compiled = slot.build_once(inputs, || {
                 let mut flags = provided::arguments(request.workspace, judge, &rustc, &crates)?;
@@ -93,12 +94,32 @@ pub(super) fn compile(
     flags: &[OsString],
 ) -> Result<()> {
     let source = folder.join("main.rs");
-    fs::write(&source, marked(&file.text))?;
+    // Older compilers reuse little, and some of them wrongly.
+    let incremental = !request.options.from_scratch && rustc.version.minor >= 75;
+    // Line numbers are part of a panic, so rustc reuses only code that has not moved.
+    let (solution, libraries) = file.text.split_at(file.libraries_at);
+    let end = solution.lines().count();
+    let gap = if incremental {
+        end.next_multiple_of(1000) - end
+    } else {
+        0
+    };
+    fs::write(&source, [solution, &"\n".repeat(gap), libraries].concat())?;
+    let origin = |line| file.origin(if line > end + gap { line - gap } else { line });
+
     let compile_as = |edition: Edition| -> Result<()> {
         let executable = executable(folder, edition);
         fs::create_dir_all(executable.with_file_name(""))?;
         let mut command = command(&rustc.path);
         command.args(["--error-format=json", "--edition", edition.as_str()]);
+        if incremental {
+            command.arg("-C").arg(joined(
+                "incremental=",
+                &executable.with_file_name("incremental"),
+            ));
+            // The linker would spend a third of its time on std's debug information.
+            command.arg("-Cstrip=debuginfo");
+        }
         command.args(flags).arg("-o").arg(executable).arg(&source);
         let done = command.envs(&request.judge.env).output();
         let done = done.context("cannot run rustc")?;
@@ -108,7 +129,7 @@ pub(super) fn compile(
             bail!(CompileErrors::new(
                 &built_with,
                 &stderr,
-                file,
+                origin,
                 &source,
                 request.workspace
             ));

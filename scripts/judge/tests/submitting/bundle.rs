@@ -209,6 +209,14 @@ fn a_compile_error_points_into_the_users_files() {
     fixture
         .judge("bundle sum")
         .refuses(1, &["crates/sum/src/part.rs:3"]);
+
+    let library = "pub fn run() {\n    let _: u8 = \"one\";\n}\n";
+    fixture.add_package("extra", "lib.rs", library, "");
+    fixture.add_problem("sum", "[dependencies]\nextra.path = '../extra'");
+    fixture.start_sum_with("extra::run();");
+    fixture
+        .judge("bundle sum")
+        .refuses(1, &["crates/extra/src/lib.rs:2"]);
 }
 
 #[test]
