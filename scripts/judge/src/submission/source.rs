@@ -139,7 +139,9 @@ fn is_same(first: &str, second: &str) -> bool {
 
 impl Toolchain for Request<'_> {
     fn rustc(&self) -> Command {
-        command(installed_rustc())
+        let mut rustc = command(installed_rustc());
+        rustc.envs(&self.judge.env);
+        rustc
     }
 
     fn build(&self) -> Result<Vec<Message>> {

@@ -222,7 +222,7 @@ fn a_compile_error_points_into_the_users_files() {
 #[test]
 fn every_edition_must_build_unless_the_contestant_chooses() {
     let fixture = Fixture::with_club("editions = ['2021', '2024']");
-    fixture.start_sum_with("let (_, &_one) = &(0, &1);");
+    fixture.start_sum_with("let _: Option<&u8> = Box::<[u8]>::from([1]).into_iter().next();");
     fixture
         .judge("bundle sum")
         .refuses(1, &["as edition 2024", "main.rs:5"]);
