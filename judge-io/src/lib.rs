@@ -68,20 +68,35 @@
 //!
 //! # Writing
 //!
-//! [`stdout`] gives a [`Writer`], which flushes when it is dropped. In an interactive problem,
-//! call [`flush`](Writer::flush) after each question; the reader needs nothing special.
+//! [`stdout`] gives a [`Writer`], which takes every type that can [`Print`]. The example writes to
+//! a vector instead.
 //!
 //! ```
-//! use judge_io::{Fixed, Writer};
+//! use judge_io::{Fixed, Show, Writer};
 //!
 //! let mut text = Vec::new();
 //! let mut output = Writer::new(&mut text);
 //! output.put("Case ").put(1).put(": ").line(-5);
-//! output.join(&[1, 2, 3], " ");
-//! output.line(("area", Fixed(2.0 / 3.0, 4)));
-//! writeln!(output, "{:>4}", 'x').unwrap();
+//! output.line(&vec![1, 2, 3]);
+//! output.line(("area", Fixed(2.0 / 3.0, 4), 0.5, Show(true)));
+//! output.join(&[[1, 2], [3, 4]], "\n");
+//! output.bytes(b"#..#").line(format_args!("{:>4}", 'x'));
 //! drop(output);
-//! assert_eq!(text, b"Case 1: -5\n1 2 3\narea 0.6667\n   x\n");
+//! assert_eq!(text, b"Case 1: -5\n1 2 3\narea 0.6667 0.5 true\n1 2\n3 4\n#..#   x\n");
+//! ```
+//!
+//! This crate's [`print!`] and [`println!`] share one buffer with all writers from [`stdout`], so
+//! they can be mixed. std's macros do not. The buffer is sent when a writer is dropped or
+//! [flushed](Writer::flush), and when the program ends in any way but an abort. In an interactive
+//! problem, flush after each question.
+//!
+//! ```
+//! use judge_io::println;
+//!
+//! let mut output = judge_io::stdout();
+//! output.line("first");
+//! println!("second");
+//! std::process::exit(0);
 //! ```
 //!
 //! # Features

@@ -22,7 +22,8 @@ pub(super) fn build(request: &Request, slot: &Slot) -> Result<Built> {
     let rustc = Rustc::find(request.workspace, judge, options.strict)?;
     check_target(command(&rustc.path))?;
     let (gxx, version) = find_gxx(request)?;
-    let (text, sources) = exported(request, &rustc)?;
+    let mut notes = Vec::new();
+    let (text, sources) = exported(request, &rustc, &mut notes)?;
 
     let source = slot.folder.join("main.cpp");
     let path = source.with_extension("");
@@ -45,12 +46,16 @@ pub(super) fn build(request: &Request, slot: &Slot) -> Result<Built> {
         }],
         sources,
         built_with,
-        notes: Vec::new(),
+        notes,
     })
 }
 
 /// The C++ file, within the source limit, and the files that it was made from.
-fn exported(request: &Request, rustc: &Rustc) -> Result<(String, Vec<PathBuf>)> {
+fn exported(
+    request: &Request,
+    rustc: &Rustc,
+    notes: &mut Vec<String>,
+) -> Result<(String, Vec<PathBuf>)> {
     let Request { problem, judge, .. } = request;
     let binary = problem.binary()?;
     let editions = [binary.edition];
@@ -59,19 +64,19 @@ fn exported(request: &Request, rustc: &Rustc) -> Result<(String, Vec<PathBuf>)> 
     source.leave_off("judge-io/simd");
     let bundle = source.bundle()?;
     let file = bundle.file(Layout::Indented);
-    let (goal, advice) = if request.options.fast {
-        (Goal::Speed, "without `--fast` there are fewer")
+    let goal = if request.options.fast {
+        Goal::Speed
     } else {
-        (Goal::Size, "3 of them take 4 in the file")
+        Goal::Size
     };
     let cfgs = judge.cfgs();
-    let build = Build {
+    let mut build = Build {
         rustc: &|| command(&rustc.path),
         edition: binary.edition,
         goal,
         cfgs: &Vec::from_iter(cfgs.iter().map(String::as_str)),
     };
-    let export = export(&file.text, &build).or_else(|error| {
+    let mut exported = export(&file.text, &build).or_else(|error| {
         // A mistake in the solution itself is shown in the user's own files.
         let flags = build.cfgs.iter().flat_map(|cfg| ["--cfg", cfg]);
         let flags = Vec::from_iter(flags.chain(["--emit=metadata"]).map(OsString::from));
@@ -85,11 +90,16 @@ fn exported(request: &Request, rustc: &Rustc) -> Result<(String, Vec<PathBuf>)> 
     bundle.check_editions(request)?;
 
     let solution = fs::read_to_string(&binary.src_path)?;
-    let text = export.text(&solution, |text| request.fits(text));
+    if goal == Goal::Speed && !request.fits(&exported.text("", |_| false)) {
+        notes.push("left off `--fast` to fit".into());
+        build.goal = Goal::Size;
+        exported = export(&file.text, &build)?;
+    }
+    let text = exported.text(&solution, |text| request.fits(text));
     if !request.fits(&text) {
-        let largest = &export.sizes[..export.sizes.len().min(SHOWN_SIZES)];
-        let advice = format!("These are bytes of machine code; {advice}.");
-        bail!(request.too_large(&text, largest, &advice));
+        let largest = &exported.sizes[..exported.sizes.len().min(SHOWN_SIZES)];
+        let advice = "These are bytes of machine code; 4 of them take about 5 in the file.";
+        bail!(request.too_large(&text, largest, advice));
     }
     Ok((marked(&text), files_in(&file)))
 }
