@@ -91,59 +91,74 @@ pub(crate) fn quit(failed: bool) -> ! {
 extern "C" fn on_exit() {
     // A later exit handler may write again.
     HOOKED.store(false, SeqCst);
-    // Windows has stopped all other threads by now, so a lock that is taken stays taken.
-    if !(cfg!(windows) && output::LOCKED.load(SeqCst)) {
-        flush_stdout();
-    }
+    flush_at_end();
     if FAILED.load(SeqCst) {
         quit(true);
     }
 }
 
-/// Has the system call [`on_exit`] when `main` returns or any thread calls `process::exit`.
+fn flush_at_end() {
+    // Windows may have stopped the other threads by now, so a lock that is taken stays taken.
+    if !(cfg!(windows) && output::LOCKED.load(SeqCst)) {
+        flush_stdout();
+    }
+}
+
+/// Has the output flushed when `main` returns or any thread calls `process::exit`.
+#[cfg(not(miri))]
 #[inline]
 pub(crate) fn hook_exit() {
-    if cfg!(miri) || !HOOKED.load(SeqCst) {
-        add_hook();
+    extern "C" {
+        fn atexit(hook: extern "C" fn()) -> i32;
+    }
+    if !HOOKED.load(SeqCst) {
+        // SAFETY: the hook is a plain function, which does not unwind.
+        unsafe { atexit(on_exit) };
+        #[cfg(windows)]
+        hook_exit_process();
         HOOKED.store(true, SeqCst);
     }
 }
 
-#[cfg(not(any(windows, miri)))]
-fn add_hook() {
-    extern "C" {
-        fn atexit(hook: extern "C" fn()) -> i32;
-    }
-    // SAFETY: the hook is a plain function, which does not unwind.
-    unsafe { atexit(on_exit) };
-}
-
-/// On Windows, `process::exit` is `ExitProcess`, which skips the handlers of `atexit`. It does
-/// call the functions in the sections `.CRT$XL*`, in the order of their names. std drops
-/// thread-local values from `.CRT$XLB`, so what they print is not lost.
+/// On Windows, `process::exit` is `ExitProcess`, which skips the handlers of `atexit`. It calls two
+/// other kinds:
+///
+/// - those in the sections `.CRT$XL*`, by name. std drops thread-local values from `.CRT$XLB`, so
+///   what they print is not lost. Wine does not call these.
+/// - the callbacks of the exiting thread's fiber-local values.
 #[cfg(all(windows, not(miri)))]
-fn add_hook() {
-    #[link_section = ".CRT$XLY"]
-    static CALLBACK: extern "system" fn(usize, u32, usize) = callback;
-
-    extern "system" fn callback(_module: usize, reason: u32, _reserved: usize) {
+fn hook_exit_process() {
+    extern "system" {
+        fn FlsAlloc(callback: extern "system" fn(usize)) -> u32;
+        fn FlsSetValue(key: u32, value: usize) -> i32;
+    }
+    extern "system" fn on_thread_end(_value: usize) {
+        flush_at_end();
+    }
+    extern "system" fn on_event(_module: usize, event: u32, _reserved: usize) {
         const PROCESS_DETACH: u32 = 0;
-        if reason == PROCESS_DETACH {
-            on_exit();
+        if event == PROCESS_DETACH {
+            flush_at_end();
         }
     }
-    // SAFETY: this reads a static, only so that the linker keeps it.
-    unsafe { std::ptr::read_volatile(&CALLBACK) };
+    #[link_section = ".CRT$XLY"]
+    static ON_EVENT: extern "system" fn(usize, u32, usize) = on_event;
+
+    // SAFETY: the callback is a plain function. The read only makes the linker keep the static.
+    unsafe {
+        FlsSetValue(FlsAlloc(on_thread_end), 1);
+        std::ptr::read_volatile(&ON_EVENT);
+    }
 }
 
-/// Miri has no `atexit`. There, each thread that wrote flushes as it ends.
+/// Miri has no `atexit`. There, each thread that wrote runs the hook as it ends.
 #[cfg(miri)]
-fn add_hook() {
+pub(crate) fn hook_exit() {
     struct Hook;
 
     impl Drop for Hook {
         fn drop(&mut self) {
-            flush_stdout();
+            on_exit();
         }
     }
     thread_local!(static HOOK: Hook = Hook);
