@@ -25,12 +25,18 @@ pub fn adapt(program: &mut Program, id: CrateId) -> Result<()> {
         return Ok(());
     }
     let mut labels = HashMap::new();
+    let tokens = &program.tokens;
+    let all = program
+        .kept_tokens(id)
+        .into_iter()
+        .filter_map(|at| IfLet::at(tokens, at));
+    let all: Vec<_> = all.filter(|it| it.may_hold_temporaries(tokens)).collect();
     // Inner ones first, as they may end at the same token.
-    for at in program.kept_tokens(id).into_iter().rev() {
-        match IfLet::at(&program.tokens, at).filter(|it| it.may_hold_temporaries(&program.tokens)) {
-            Some(found) if enters => found.drop_late(&mut program.tokens),
-            Some(found) => found.drop_early(program, &mut labels)?,
-            None => {}
+    for (index, found) in all.iter().enumerate().rev() {
+        if enters {
+            found.drop_late(&mut program.tokens);
+        } else {
+            found.drop_early(program, &format!("'if_let_{}", index + 1), &mut labels)?;
         }
     }
     Ok(())
@@ -101,8 +107,13 @@ impl IfLet {
         self.close(tokens, " }");
     }
 
-    /// `'label: { if let pattern = value { break 'label body; }; break 'label …; }`
-    fn drop_early(&self, program: &mut Program, labels: &mut HashMap<usize, String>) -> Result<()> {
+    /// `'label: { if let pattern = value { break 'label (body); }; break 'label (…); }`
+    fn drop_early(
+        &self,
+        program: &mut Program,
+        label: &str,
+        labels: &mut HashMap<usize, String>,
+    ) -> Result<()> {
         let branches = self.body..self.end;
         let has_labelled_blocks = !program.is_before(65);
         if !has_labelled_blocks && calls_jumping_macro(program, branches.clone()) {
@@ -116,7 +127,10 @@ impl IfLet {
             let label = if written {
                 tokens.text(start - 2).into()
             } else {
-                format!("'loop_{}", tokens[start].line)
+                labels
+                    .get(&start)
+                    .cloned()
+                    .unwrap_or(format!("'loop_{}", labels.len()))
             };
             if labels.insert(start, label.clone()).is_none() && !written {
                 program.tokens[start].prefix(&format!("{label}: "));
@@ -126,13 +140,14 @@ impl IfLet {
             }
         }
         let tokens = &mut program.tokens;
-        let label = format!("'if_let_{}", tokens[self.keyword].line);
+
         let block = if has_labelled_blocks { "{" } else { "loop {" };
         tokens[self.keyword].prefix(&format!("{label}: {block} "));
-        tokens[self.body].prefix(&format!("{{ break {label} "));
-        tokens[self.otherwise - 1].suffix("; };");
+        tokens[self.body].prefix(&format!("{{ break {label} ("));
+        tokens[self.otherwise - 1].suffix("); };");
         tokens[self.otherwise].replace(format!("break {label}"));
-        self.close(tokens, "; }");
+        tokens[self.otherwise + 1].prefix("(");
+        self.close(tokens, "); }");
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 use judge_bundler::Edition;
 
 use crate::fixture::{EDITIONS, Fixture, LIB, target};
-use crate::macros::exported_macros;
+use crate::macros::{exported_macros, macros_named_like_stds};
 
 fn with_library(edition: &str, lib: &str) -> Fixture {
     let main = r#"
@@ -108,19 +108,150 @@ fn a_ref_under_a_reference_builds_under_edition_2024() {
     with_library("2021", lib).check_for(&target(&EDITIONS));
 }
 
+fn foreign(edition: &str) -> Fixture {
+    let lib = r#"mod c { SAFETY extern "C" { pub fn abs(x: i32) -> i32; } } use c::*;
+        #[ATTRIBUTE(no_mangle)] pub extern "C" fn exported_by_name() {}
+        pub fn run() -> i32 {
+            #[cfg_attr(target_os = "linux", ATTRIBUTE(link_section = ".data"))] static FOUR: i32 = -4;
+            unsafe { abs(FOUR) }
+        }"#;
+    let lib = match edition {
+        "2024" => lib
+            .replace("SAFETY", "unsafe")
+            .replace("ATTRIBUTE", "unsafe"),
+        _ => lib
+            .replace("SAFETY", "")
+            .replace("ATTRIBUTE(", "")
+            .replace("mangle)", "mangle")
+            .replace("data\")", "data\""),
+    };
+    with_library(edition, &lib)
+}
+
 #[test]
 fn foreign_functions_build_under_edition_2024() {
-    let lib = r#"mod c { extern "C" { pub fn abs(x: i32) -> i32; } } use c::*;
-        #[no_mangle] pub extern "C" fn exported_by_name() {}
-        pub fn run() -> i32 { unsafe { abs(-4) } }"#;
-    let text = with_library("2021", lib).check_for(&target(&[Edition::E2024]));
+    let text = foreign("2021").check_for(&target(&[Edition::E2024]));
     assert!(text.contains("exported_by_name"), "{text}");
+}
+
+const LOUD: &str = r#"
+    pub struct Loud(pub u8);
+    impl Loud { pub fn get(&self) -> Option<u8> { Some(self.0).filter(|n| n % 2 == 0) } }
+    impl Drop for Loud { fn drop(&mut self) { print!("drop {} ", self.0); } }
+"#;
+
+fn if_lets(edition: &str) -> Fixture {
+    let lib = r#"
+        macro_rules! either { ($e:expr, $yes:block, $no:block) => { if let Some(_) = $e.get() $yes else $no }; }
+        fn pick(n: u8) -> Box<dyn std::fmt::Debug> {
+            if let Some(even) = Loud(n).get() { Box::new(even) } else if let Some(_) = Loud(n / 3).get() { return Box::new(()) } else { print!("else "); Box::new("odd") }
+        }
+        pub fn run() -> String {
+            let (cell, text, late) = (std::cell::RefCell::new(vec![0u8; 0]), String::new(), &mut 0);
+            if let Some(&v) = cell.borrow().first() { print!("{} ", v) } else { print!("{} ", cell.try_borrow_mut().is_ok()) }
+            let moved;
+            if let Some(_) = Loud(1).get() { moved = text } else { moved = text + "else"; print!("moved ") }
+            for n in 0..9 {
+                if let Some(_) = Loud(n).get() { continue } else if n > 4 { print!("last "); break } else { for _ in 0..2 { *late += 1; break } }
+                print!("after ");
+            }
+            either!(Loud(7), { print!("yes ") }, { print!("no ") });
+            if let Loud(0) = Loud(9) { print!("zero ") } else { print!("other ") }
+            let all = format!("{:?} {} {}", [pick(2), pick(7), pick(3)], moved, late);
+            all
+        }"#;
+    with_library(edition, &format!("{LOUD}{lib}"))
+}
+
+#[test]
+fn if_let_drops_its_temporaries_when_its_own_edition_does() {
+    let (old, new) = (if_lets("2021"), if_lets("2024"));
+    assert_ne!(old.expected(), new.expected());
+    old.check_for(&target(&EDITIONS[2..]));
+    new.check_for(&target(&EDITIONS[1..]));
+}
+
+#[test]
+fn a_later_edition_changes_no_capture_iterator_or_macro_rule() {
+    let lib = r#"
+        macro_rules! kind { ($e:expr) => { "expression" }; (_) => { "hole" }; }
+        fn first<T>(pair: (T, T)) -> T { let take = || pair.0; take() }
+        pub fn run() -> String {
+            let pair = (Loud(1), Loud(2));
+            { let take = || drop(pair.0); take(); }
+            print!("after ");
+            let boxed: Box<[u8]> = Box::new([1]);
+            let sizes = [std::mem::size_of_val(&[1u8].into_iter().next()), std::mem::size_of_val(&boxed.into_iter().next())];
+            let sum = [(1, &2)].iter().map(|(a, &b)| a + b).sum::<i32>();
+            format!("{:?} {} {} {}", sizes, kind!(_), first((3, 4)), sum)
+        }"#;
+    with_library("2018", &format!("{LOUD}{lib}")).check_for(&target(&EDITIONS[1..]));
+}
+
+#[test]
+fn a_change_that_cannot_be_undone_is_refused_only_in_code_that_stays() {
+    let tail = "pub fn f() { let _a = Loud(1); Loud(2).get().map_or((), drop) }";
+    let cases = [
+        ("2021", Edition::E2024, tail, "let result"),
+        ("2024", Edition::E2021, tail, "let result"),
+        (
+            "2021",
+            Edition::E2018,
+            "pub fn f() { let p = (Loud(1), Loud(2)); let c = || drop(p.0); c(); }",
+            "closure",
+        ),
+        (
+            "2021",
+            Edition::E2018,
+            "pub fn f() { let _ = [1].into_iter(); }",
+            "`.iter()`",
+        ),
+        (
+            "2024",
+            Edition::E2021,
+            "pub fn f() { let b: Box<[u8]> = Box::new([]); let _ = b.into_iter(); }",
+            "boxed slice",
+        ),
+    ];
+    for (own, judges, function, advice) in cases {
+        let lib = format!(
+            "pub fn g<T: Clone + AsRef<str>>(x: T) -> usize {{ let y = x.clone(); y.clone().as_ref().len() }}\n{function}{LOUD}"
+        );
+        let fixture = Fixture::empty()
+            .app(LIB, "fn main() { lib::f() }")
+            .library("lib", own, "", &lib);
+        let message = fixture.refusal(&target(&[judges]));
+        assert!(
+            message.contains("lib.rs:2: ") && message.contains(advice),
+            "{message}"
+        );
+        let fixture = fixture.file("app/src/main.rs", "fn main() { lib::g(String::new()); }");
+        fixture.try_bundle(&target(&[judges])).unwrap();
+    }
+}
+
+#[test]
+fn a_macro_is_checked_where_another_crate_expands_it() {
+    let lib = "\n#[macro_export] macro_rules! size { () => { std::mem::size_of_val(&[1u8].into_iter().next()) }; }";
+    let fixture = Fixture::empty()
+        .app(LIB, "fn main() { lib::size!(); }")
+        .library("lib", "2018", "", lib);
+    let message = fixture.refusal(&target(&[]));
+    assert!(message.contains("lib.rs:2: `into_iter()`"), "{message}");
 }
 
 #[test]
 #[ignore = "needs rustc 1.48, 1.75 and 1.89"]
 fn old_compilers_build_libraries_of_every_edition() {
-    for fixture in [from_2015(), from_2021(), from_2024(), exported_macros()] {
+    for fixture in [
+        from_2015(),
+        from_2021(),
+        from_2024(),
+        exported_macros(),
+        macros_named_like_stds(),
+        if_lets("2024"),
+        foreign("2024"),
+    ] {
         fixture.check_on(48, &EDITIONS[..2]);
         fixture.check_on(75, &[Edition::E2021]);
         fixture.check_on(89, &EDITIONS[2..]);

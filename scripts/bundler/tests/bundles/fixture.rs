@@ -121,7 +121,10 @@ impl Fixture {
     }
 
     pub fn refusal(&self, target: &Target) -> String {
-        let error = self.try_bundle(target).err().expect("it should be refused");
+        let error = self
+            .try_bundle(target)
+            .map(drop)
+            .expect_err("it should be refused");
         assert!(error.is::<Refusal>(), "{error:#}");
         error.to_string()
     }

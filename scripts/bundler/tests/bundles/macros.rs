@@ -119,3 +119,112 @@ fn macros_see_their_arguments_as_written() {
         }"#;
     Fixture::new(main, lib).check();
 }
+#[test]
+fn a_local_macro_hides_an_exported_one() {
+    let main = r#"
+        use lib::mul;
+        fn local() -> u64 { macro_rules! mul { ($a:expr, $b:expr) => { $a + $b }; } mul!(5, 5) + lib::square!(3) }
+        fn main() { println!("{} {} {} {:?}", mul!(5, 5), local(), lib::square!(3), lib::all()); }"#;
+    let lib = r#"
+        #[macro_export] macro_rules! mul { ($a:expr, $b:expr) => { $a * $b }; }
+        #[macro_export] macro_rules! square { ($a:expr) => { mul!($a, $a) }; }
+        fn modular(m: u64) -> u64 { macro_rules! mul { ($a:expr, $b:expr) => { $a * $b % m }; } mul!(5, 5) }
+        mod before { pub fn f() -> u64 { mul!(2, 3) } }
+        mod again { macro_rules! mul { ($a:expr, $b:expr) => { 100 }; } pub fn f() -> u64 { square!(2) } }
+        pub fn all() -> [u64; 4] { [modular(7), before::f(), again::f(), mul!(4, 4)] }"#;
+    Fixture::new(main, lib).check_for(&target(&EDITIONS));
+}
+
+#[test]
+fn a_macro_of_the_solution_reaches_the_macros_of_a_library_but_not_its_functions() {
+    let main = r#"//! Docs stay first.
+        #![allow(unused_macros)]
+        macro_rules! println { ($($t:tt)*) => { std::println!("mine: {}", format!($($t)*)) }; }
+        fn main() { lib::no!(); lib::yes(); }"#;
+    let lib = r#"#[macro_export] macro_rules! no { () => { println!("No") }; } pub fn yes() { println!("Yes") }"#;
+    Fixture::new(main, lib).check_for(&target(&EDITIONS));
+}
+
+pub fn macros_named_like_stds() -> Fixture {
+    let main = r#"
+        use lib::{input, println, unused};
+        mod plain { pub fn f() { println!("std's"); } }
+        mod deep { use lib::prelude::*; pub fn f() { show!(gcd!(gcd())); } }
+        fn main() { let n = input!(); println!("{}", n); print!("std's"); plain::f(); deep::f(); lib::inside(); }"#;
+    let lib = r#"
+        pub use base;
+        pub fn inside() { println!("std's too"); }
+        mod a { mod b {
+            #[macro_export] macro_rules! println { ($($t:tt)*) => { $crate::line(format_args!($($t)*)) }; }
+            #[cfg(unix)] #[macro_export] macro_rules! show { ($e:expr) => { $crate::println!("unix {}", $e) }; }
+            #[cfg(not(unix))] #[macro_export] macro_rules! show { ($e:expr) => { $crate::println!("other {}", $e) }; }
+        } }
+        pub fn line(text: std::fmt::Arguments) { std::println!("the library's {}", text); }
+        pub fn gcd() -> u8 { 4 }
+        #[macro_export] macro_rules! gcd { ($e:expr) => { $e + 1 }; }
+        #[macro_export] macro_rules! input { () => { $crate::base::input!() }; }
+        #[macro_export] macro_rules! unused { () => { "unwanted" }; }
+        pub mod prelude { pub use crate::{gcd, show, Shown}; }
+        pub struct Shown;"#;
+    Fixture::empty()
+        .app(LIB, main)
+        .library("lib", "2018", "base = { path = '../base' }", lib)
+        .library(
+            "base",
+            "2018",
+            "",
+            "#[macro_export] macro_rules! input { () => { $crate::N }; } pub const N: u8 = 7;",
+        )
+}
+
+#[test]
+fn an_exported_macro_hides_stds_only_where_it_is_imported() {
+    let fixture = macros_named_like_stds();
+    for editions in [&EDITIONS[..1], &EDITIONS[1..]] {
+        assert_shaken(&fixture.check_for(&target(editions)));
+    }
+}
+
+#[test]
+fn macros_may_make_macros_imports_and_paths() {
+    let main = r#"
+        fn local() -> i32 { lib::import!(lib::types); lib::prelude!(); types::Side(1).0 + eight() }
+        fn main() {
+            println!("{} {} {} {}", lib::user::seven(), lib::one(), lib::leaf::two(), lib::made!());
+            println!("{} {} {} {}", local(), lib::join!(deep, er, nine), lib::nested::f(), lib::theirs!());
+            println!("{} {}", lib::in_function(), lib::Wide.ten());
+        }"#;
+    let lib = r#"
+        macro_rules! define { ($name:ident $($body:tt)*) => { macro_rules! $name { () => { $($body)* } } } }
+        pub mod types { pub struct Side(pub i32); }
+        define! { make pub fn seven() -> i32 { Side(7).0 } }
+        pub mod user { use crate::types::Side; make! {} }
+        macro_rules! flatten { ($name:ident) => { pub use $name::*; } }
+        flatten!(leaf);
+        pub use leaf;
+        macro_rules! export { ($name:ident) => { #[macro_export] macro_rules! $name { () => { 3 }; } }; }
+        export!(made);
+        pub mod more { pub fn eight() -> i32 { 8 } }
+        pub mod deep { pub mod er { pub fn nine() -> i32 { 9 } } }
+        #[macro_export] macro_rules! import { ($path:path) => { use $path; }; }
+        #[macro_export] macro_rules! prelude { () => { use $crate::more::*; }; }
+        #[macro_export] macro_rules! join { ($($part:ident),*) => { $crate::$($part)::*() }; }
+        #[macro_export] macro_rules! theirs { () => { leaf::four() + ::leaf::four() }; }
+        macro_rules! module { ($name:ident) => { pub mod $name { pub fn f() -> i32 { leaf::five() } } }; }
+        module!(nested);
+        pub fn in_function() -> i32 { mod inner { pub use leaf::extra::*; pub fn g() -> i32 { super::helper() } } inner::six() + inner::g() }
+        fn helper() -> i32 { 1 }
+        pub struct Wide;
+        macro_rules! ten { ($t:ty) => { impl $t { pub fn ten(&self) -> u8 { 10 } } }; }
+        fn never_called() { ten!(Wide); }
+        macro_rules! drop_all { ($($t:tt)*) => {}; }
+        drop_all! { var#(x) k"a" }"#;
+    let leaf = "pub fn one() -> i32 { 1 } pub fn two() -> i32 { 2 } pub fn four() -> i32 { 4 } pub fn five() -> i32 { 5 }
+        pub mod extra { pub fn six() -> i32 { 6 } }";
+    let leaf_too = "leaf = { path = '../leaf' }";
+    Fixture::empty()
+        .app(&format!("{LIB}\n{leaf_too}"), main)
+        .library("lib", "2018", leaf_too, lib)
+        .library("leaf", "2021", "", leaf)
+        .check_for(&target(&EDITIONS[1..]));
+}

@@ -3,6 +3,7 @@
 mod contest;
 mod editions;
 mod fixture;
+mod generated;
 mod macros;
 mod modules;
 mod packages;

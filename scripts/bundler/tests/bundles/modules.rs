@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use judge_bundler::{Edition, Target};
+use judge_bundler::{Edition, Target, Version};
 
 use crate::fixture::{EDITIONS, Fixture, LIB, assert_shaken, target};
 
@@ -228,6 +228,51 @@ fn a_default_feature_can_be_switched_off() {
         Command::new("rustc"),
     );
     assert!(output.ends_with(" slow\n"), "{output}");
+}
+
+#[test]
+fn a_manifest_tells_which_features_are_optional_and_which_need_a_new_compiler() {
+    let features =
+        "[features]\ndefault = ['fast', 'new', 'wide']\nfast = []\nnew = []\nwide = []\noff = []
+        [package.metadata.bundle]\noptional = ['fast', 'off']\nrust-version.new = '1.80'";
+    let lib = r#"#[cfg(feature = "new")] pub const AGE: &str = "new"; #[cfg(not(feature = "new"))] pub const AGE: &str = "old";"#;
+    let fixture = Fixture::empty()
+        .app(LIB, "fn main() { lib::AGE; }")
+        .library("lib", "2021", features, lib);
+    for (minor, age) in [(79, "\"old\""), (80, "\"new\"")] {
+        let target = Target {
+            rustc: Version::new(1, minor, 0),
+            ..target(&[])
+        };
+        assert_eq!(fixture.try_bundle(&target).unwrap().optional, ["lib/fast"]);
+        assert!(fixture.bundled(&target).text.contains(age));
+    }
+}
+
+#[test]
+fn a_build_script_may_set_conditions_and_write_code() {
+    let script = r#"fn main() {
+        println!("cargo:rustc-cfg=probed\ncargo:rustc-cfg=width=\"64\"\ncargo:rustc-env=WHO=script");
+        std::fs::write(std::env::var("OUT_DIR").unwrap() + "/table.rs", "pub const TABLE: [u8; 2] = [1, 2];").unwrap();
+    }"#;
+    let lib = r#"
+        include!(concat!(env!("OUT_DIR"), "/table.rs"));
+        #[cfg(all(probed, width = "64"))] pub const WHO: &str = env!("WHO");
+        #[cfg(not(probed))] pub const WHO: &str = "unwanted";"#;
+    let main = r#"fn main() { println!("{:?} {}", lib::TABLE, lib::WHO); }"#;
+    assert_shaken(&Fixture::new(main, lib).file("lib/build.rs", script).check());
+}
+
+#[test]
+fn a_crate_of_ones_own_is_not_the_judges_of_that_name() {
+    let fixture = Fixture::new(
+        r#"fn main() { println!("{}", lib::N); }"#,
+        "pub const N: u8 = 1;",
+    );
+    fixture.check_for(&Target {
+        provided: [("lib".into(), Version::new(1, 0, 0))].into(),
+        ..target(&[Edition::E2021])
+    });
 }
 
 #[test]

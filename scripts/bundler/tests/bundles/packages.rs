@@ -1,8 +1,8 @@
-//! The real proconio and itertools.
+//! Real crates that contestants use.
 
 use std::process::Command;
 
-use judge_bundler::{Edition, Target, Version};
+use judge_bundler::{Edition, Layout, Target, Version};
 
 use crate::fixture::{EDITIONS, Fixture, LIB, target};
 
@@ -93,10 +93,55 @@ fn the_judges_own_crates_are_used_if_their_version_fits() {
     });
 }
 
+const POPULAR: &str = "ac-library-rs = '0.2'\nfixedbitset = '0.5'\nnum-integer = '0.1'\nrustc-hash = '2'\nsuperslice = '1'";
+
+fn popular() -> Fixture {
+    Fixture::empty().app(POPULAR, include_str!("solutions/popular.rs"))
+}
+
+#[test]
+fn popular_crates_print_what_cargos_build_prints_and_each_fits_codeforces() {
+    let fixture = popular();
+    fixture.check_for(&target(&EDITIONS[2..]));
+    let file = fixture.try_bundle(&target(&[])).unwrap().file(Layout::Flat);
+    assert!(
+        file.sizes.iter().all(|(_, size)| *size < 50_000),
+        "{:?}",
+        file.sizes
+    );
+}
+
+#[test]
+fn judge_ios_macros_work_in_every_edition_and_cost_nothing_unused() {
+    let path = format!("{}/../../judge-io", env!("CARGO_MANIFEST_DIR"));
+    let dependency = format!("judge-io = {{ path = {path:?}, features = ['proconio'] }}");
+    let main = r#"
+        use judge_io::{input, println};
+        mod sub { use judge_io::print; pub fn f() { print!("{} ", 1); } }
+        fn main() { input! { n: usize, row: [i64; n] } sub::f(); println!("{:?}", row); }"#;
+    let mut fixture = Fixture::empty().app(&dependency, main);
+    fixture.input = "2 5 -6";
+    for editions in [&EDITIONS[..1], &EDITIONS[1..]] {
+        fixture.check_for(&Target {
+            without: ["simd".into()].into(),
+            ..target(editions)
+        });
+    }
+    let unused = "use judge_io::{input, println}; fn main() { judge_io::stdout().line(1); }";
+    let text = fixture
+        .file("app/src/main.rs", unused)
+        .bundled(&target(&[]))
+        .text;
+    assert!(
+        !text.contains("proconio") && !text.contains("macro_rules! println"),
+        "{text}"
+    );
+}
+
 #[test]
 #[ignore = "needs rustc 1.75 and 1.89"]
-fn old_compilers_build_both_packages() {
-    for fixture in [common(), everything()] {
+fn old_compilers_build_these_packages() {
+    for fixture in [common(), everything(), popular()] {
         fixture.check_on(75, &[Edition::E2021]);
         fixture.check_on(89, &EDITIONS[2..]);
     }

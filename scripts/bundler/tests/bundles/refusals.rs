@@ -52,7 +52,24 @@ fn a_procedural_macro() {
     ] {
         assert_refused(&using(main), &["magic 1.0.0 is a procedural macro"]);
     }
-    using("use lib::*; fn main() { println!(\"{}\", f()); }").check();
+    let unused =
+        using("#[allow(unused_imports)] use lib::{*, fast}; fn main() { println!(\"{}\", f()); }");
+    unused.check();
+
+    let at_home = using("#[cfg_attr(not(ONLINE_JUDGE), lib::fast)] fn main() {}");
+    assert_refused(
+        &at_home,
+        &[
+            "procedural macro",
+            "The solution uses lib, which uses magic.",
+        ],
+    );
+    at_home
+        .try_bundle(&Target {
+            cfgs: vec!["ONLINE_JUDGE".into()],
+            ..target(&[])
+        })
+        .unwrap();
 }
 
 #[test]

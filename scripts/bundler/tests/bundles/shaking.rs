@@ -206,3 +206,38 @@ fn a_module_may_have_the_name_of_a_primitive_type() {
         pub fn run() -> u8 { str::one() + str::hashed("a") }"#;
     Fixture::new(main, lib).check();
 }
+
+#[test]
+fn a_nested_function_hides_no_method() {
+    let main = r#"use lib::*; fn main() { fn build(n: u32) -> Grid { Grid(n) } println!("{}", build(5).cost()); }"#;
+    let lib = "pub trait Cost { fn cost(&self) -> u32 { 0 } }
+        pub struct Tree(pub u32);
+        pub struct Grid(pub u32);
+        impl Cost for Grid {}
+        impl Tree { pub fn cost(&self) -> u32 { self.0 } }
+        impl Grid { pub fn cost(&self) -> u32 { self.0 * self.0 } }
+        pub fn build(n: u32) -> Tree { Tree(n) }";
+    Fixture::new(main, lib).check();
+}
+
+#[test]
+fn an_impl_stays_when_its_type_only_looks_like_one_that_goes() {
+    let main = r#"
+        use lib::Name;
+        fn main() { println!("{} {} {} {}", (&vec![1u8]).name(), (&1u8).name(), (&String::new()).name(), (&Some(1)).name()); }"#;
+    // With any of these impls cut, the one for references would answer.
+    let lib = r#"
+        pub trait Name { fn name(&self) -> u8; }
+        impl<T> Name for &T { fn name(&self) -> u8 { 0 } }
+        mod other { pub struct Vec<T>(T); struct String; }
+        fn elsewhere() { use other::Vec; }
+        impl Name for Vec<u8> { fn name(&self) -> u8 { 1 } }
+        struct T;
+        type Same<T> = T;
+        impl Name for Same<u8> { fn name(&self) -> u8 { 2 } }
+        mod globbed { use crate::other::*; impl crate::Name for String { fn name(&self) -> u8 { 3 } } }
+        struct Unused;
+        macro_rules! pair { ($a:ty, $b:ty) => { impl Name for $a { fn name(&self) -> u8 { 4 } } impl Name for $b { fn name(&self) -> u8 { 4 } } }; }
+        pair!(Unused, Option<i32>);"#;
+    Fixture::new(main, lib).check();
+}
