@@ -14,7 +14,7 @@ pub fn check(request: &Request, executables: &[Executable]) -> Result<usize> {
     let problem = request.problem;
     let runner = Judge::new(request.workspace, problem, request.judge)?;
     let cases = judging::cases(&problem.samples);
-    let mut cases = cases.context("the check needs samples (`--no-samples` only compiles)")?;
+    let mut cases = cases.context("cannot run the file (`--no-samples` only compiles it)")?;
     let scratch = tempfile::tempdir()?;
     if request.crlf() {
         for (number, Case { input, .. }) in cases.iter_mut().enumerate() {

@@ -221,12 +221,12 @@ fn a_compile_error_points_into_the_users_files() {
 
 #[test]
 fn every_edition_must_build_unless_the_contestant_chooses() {
-    let fixture = Fixture::with_club("editions = ['2021', '2024']");
-    fixture.start_sum_with("let _: Option<&u8> = Box::<[u8]>::from([1]).into_iter().next();");
+    let fixture = Fixture::with_club("editions = ['2018', '2021']");
+    fixture.start_sum_with("let _ = c\"new in 2021\";");
     fixture
         .judge("bundle sum")
-        .refuses(1, &["as edition 2024", "main.rs:5"]);
-    fixture.set_club("editions = ['2021', '2024']\nchoose-edition = true");
+        .refuses(1, &["as edition 2018", "main.rs:5"]);
+    fixture.set_club("editions = ['2018', '2021']\nchoose-edition = true");
     let stderr = fixture.judge("bundle sum").passes().stderr;
     assert_has(&stderr, &["on the form, choose edition 2021"]);
 }
