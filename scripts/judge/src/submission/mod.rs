@@ -100,7 +100,12 @@ pub fn is_refusal(error: &anyhow::Error) -> bool {
 
 pub fn make(request: &Request) -> Result<Submission> {
     let Request { problem, judge, .. } = request;
-    let slot = Slot::take(request.workspace, &["builds", &judge.name, &problem.name])?;
+    let slot = if request.options.from_scratch {
+        Slot::take(request.workspace, &["builds", &judge.name, &problem.name])?
+    } else {
+        // In one folder, rustc reuses its work on the libraries from one problem to the next.
+        Slot::take(request.workspace, &["latest", &judge.name])?
+    };
     let built = match judge.language {
         Language::Rust => rust::build(request, &slot)?,
         Language::Cpp => cpp::build(request, &slot)?,

@@ -42,7 +42,6 @@ pub(super) fn build(request: &Request, slot: &Slot) -> Result<Built> {
                 judge,
                 &editions,
                 request.stack(),
-                request.options.from_scratch,
             );
             let compiled = slot.build_once(inputs, || {
                 let mut flags = provided::arguments(request.workspace, judge, &rustc, &crates)?;
