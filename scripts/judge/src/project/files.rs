@@ -75,7 +75,7 @@ impl Change {
     /// Makes the change, and takes it back if `check` then fails.
     pub fn apply_if(&self, check: impl FnOnce() -> Result<()>) -> Result<()> {
         let cannot_write = |path: &Path| format!("cannot write {}", path.display());
-        // All that needs room on the disk comes first. The rest, and its undoing, only renames.
+        // All that needs room on the disk comes first. The rest only renames.
         let mut staged = Vec::new();
         for step in &self.steps {
             staged.push(step.stage().with_context(|| cannot_write(&step.path))?);
@@ -95,11 +95,12 @@ impl Change {
     }
 }
 
-/// A step whose new and old contents wait in temporary files on the same disk.
+/// A step whose contents wait in a temporary file on the same disk.
 struct Staged {
     path: PathBuf,
     new: Option<TempPath>,
-    old: Option<TempPath>,
+    /// The step that takes this one back.
+    opposite: Step,
 }
 
 impl Step {
@@ -107,27 +108,47 @@ impl Step {
         let is_taken = self.path.symlink_metadata().is_ok();
         ensure!(self.may_exist || !is_taken, "it exists already");
         let path = resolve(&self.path)?;
-        let mut permissions = self.permissions.clone();
-        let mut old = None;
+        let mut opposite = Step {
+            path: path.clone(),
+            contents: None,
+            permissions: None,
+            may_exist: true,
+        };
         if let Ok(metadata) = path.metadata() {
             ensure!(metadata.is_file(), "it is not a file");
-            ensure!(!metadata.permissions().readonly(), "it is read-only");
-            let copy = temporary_file(&path)?.into_temp_path();
-            fs::copy(&path, &copy)?;
-            (old, permissions) = (Some(copy), Some(metadata.permissions()));
+            let is_protected = self.contents.is_some() && metadata.permissions().readonly();
+            ensure!(!is_protected, "it is read-only");
+            opposite.contents = Some(fs::read(&path)?);
+            opposite.permissions = Some(metadata.permissions());
         }
         let mut new = None;
         if let Some(contents) = &self.contents {
             let (mut file, name) = temporary_file(&path)?.into_parts();
             file.write_all(contents)?;
-            if let Some(permissions) = permissions {
-                file.set_permissions(permissions)?;
+            if let Some(permissions) = opposite.permissions.as_ref().or(self.permissions.as_ref()) {
+                file.set_permissions(permissions.clone())?;
                 // Or else a power cut could lose both the old and the new contents.
                 file.sync_all()?;
             }
             new = Some(name);
         }
-        Ok(Staged { path, new, old })
+        Ok(Staged {
+            path,
+            new,
+            opposite,
+        })
+    }
+}
+
+impl Staged {
+    /// Gives the step that takes it back.
+    fn place(self) -> io::Result<Step> {
+        match self.new {
+            Some(new) if self.opposite.contents.is_some() => new.persist(&self.path)?,
+            Some(new) => new.persist_noclobber(&self.path)?,
+            None => fs::remove_file(&self.path)?,
+        }
+        Ok(self.opposite)
     }
 }
 
@@ -144,7 +165,7 @@ fn temporary_file(beside: &Path) -> io::Result<NamedTempFile> {
 #[derive(Default)]
 struct Undo {
     folders: Vec<PathBuf>,
-    files: Vec<(PathBuf, Option<TempPath>)>,
+    steps: Vec<Step>,
 }
 
 impl Undo {
@@ -157,30 +178,22 @@ impl Undo {
         Ok(())
     }
 
-    fn place(&mut self, Staged { path, new, old }: Staged) -> io::Result<()> {
-        self.make_folder(path.parent().unwrap_or(&path))?;
-        match new {
-            Some(new) if old.is_some() => new.persist(&path)?,
-            Some(new) => new.persist_noclobber(&path)?,
-            None => fs::remove_file(&path)?,
-        }
-        self.files.push((path, old));
+    fn place(&mut self, staged: Staged) -> io::Result<()> {
+        self.make_folder(staged.path.parent().unwrap_or(&staged.path))?;
+        self.steps.push(staged.place()?);
         Ok(())
     }
 
     fn forget(mut self) {
-        self.files.clear();
+        self.steps.clear();
         self.folders.clear();
     }
 }
 
 impl Drop for Undo {
     fn drop(&mut self) {
-        for (path, old) in self.files.drain(..).rev() {
-            let _ = match old {
-                Some(old) => old.persist(path).map_err(io::Error::from),
-                None => fs::remove_file(path),
-            };
+        for step in self.steps.iter().rev() {
+            let _ = step.stage().map(Staged::place);
         }
         for folder in self.folders.iter().rev() {
             let _ = fs::remove_dir(folder);

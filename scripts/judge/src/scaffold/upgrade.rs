@@ -125,7 +125,7 @@ impl Upgrade {
             return change.apply();
         }
 
-        // In the usual folder, cargo would keep the new library's build after a change is taken back.
+        // Not `target/`, where a running editor may hold cargo's lock.
         let scratch = tempfile::tempdir()?;
         let (before, _) = self.check(scratch.path())?;
         change.apply_if(|| {

@@ -39,7 +39,8 @@ fn the_guide_works_as_written() {
     assert!(submission.contains("mod judge_io"));
 }
 
-/// Times, sizes and seeds vary, so the lines that hold them lose their numbers.
+/// Times, sizes and seeds vary, so the lines that hold them lose their numbers. Cargo's progress
+/// lines are left out.
 fn without_measures(text: &str) -> Vec<String> {
     let steady = |line: &str| {
         let varies = [" ms ", " bytes", "--seed"]
@@ -47,5 +48,13 @@ fn without_measures(text: &str) -> Vec<String> {
             .any(|word| line.contains(word));
         line.replace(|c: char| varies && (c.is_ascii_digit() || c == ' '), "")
     };
-    text.lines().map(steady).collect()
+    let is_cargos = |line: &&str| {
+        let first = line.split_whitespace().next().unwrap_or_default();
+        line.starts_with(' ')
+            && (first == "Finished" || first.ends_with("ing") || first == "Downloaded")
+    };
+    text.lines()
+        .filter(|line| !is_cargos(line))
+        .map(steady)
+        .collect()
 }

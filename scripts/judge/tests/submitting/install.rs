@@ -9,6 +9,7 @@ use serde_json::Value;
 use crate::fixture::{Fixture, Outcome, repository};
 
 const INSTALL: &str = "install --locked --debug --root .";
+const LIBRARIES: [&str; 3] = ["judge-bundler", "judge-cpp-export", "judge-io"];
 
 /// A git repository with this checkout's files, as they are on disk.
 fn copy_of_repository() -> Fixture {
@@ -85,14 +86,14 @@ fn install_from_the_package(target: &Fixture) {
     let (source, home) = (copy_of_repository(), Fixture::empty());
     cargo(&source, target, "package --workspace --locked").passes();
     let folder = |name| format!("{name}-{}", env!("CARGO_PKG_VERSION"));
-    for name in ["judge-cli", "judge-bundler", "judge-io"] {
+    for name in LIBRARIES.into_iter().chain(["judge-cli"]) {
         let archive = target.path(&format!("package/{}.crate", folder(name)));
         home.command("tar", "-xf").arg(archive).passes();
     }
     drop(source);
 
-    // No registry has the two libraries, so their packages stand in for it.
-    let patches = ["judge-bundler", "judge-io"].map(|name| {
+    // No registry has the libraries, so their packages stand in for it.
+    let patches = LIBRARIES.map(|name| {
         format!(
             "--config=patch.crates-io.{name}.path={:?}",
             home.path(&folder(name))
