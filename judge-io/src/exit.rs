@@ -63,6 +63,23 @@ pub(crate) fn flush_stdout() {
     or_quit(output::hand_over(true));
 }
 
+/// Ends a call to standard output, so that other threads see all its text at once.
+#[inline]
+pub(crate) fn end_call() {
+    thread_local!(static THREAD_END: ThreadEnd = ThreadEnd);
+    let has_ended = THREAD_END.try_with(|_| ()).is_err();
+    or_quit(output::hand_over(has_ended));
+}
+
+/// A thread that wrote flushes as it ends, which frees what it holds.
+struct ThreadEnd;
+
+impl Drop for ThreadEnd {
+    fn drop(&mut self) {
+        flush_at_end();
+    }
+}
+
 /// Ends the program if a write has failed.
 #[inline(always)]
 pub(crate) fn or_quit(sent: io::Result<()>) {
@@ -105,13 +122,13 @@ fn flush_at_end() {
 }
 
 /// Has the output flushed when `main` returns or any thread calls `process::exit`.
-#[cfg(not(miri))]
 #[inline]
 pub(crate) fn hook_exit() {
     extern "C" {
         fn atexit(hook: extern "C" fn()) -> i32;
     }
-    if !HOOKED.load(SeqCst) {
+    // Miri has no `atexit`. There the text is sent as each thread ends.
+    if !cfg!(miri) && !HOOKED.load(SeqCst) {
         // SAFETY: the hook is a plain function, which does not unwind.
         unsafe { atexit(on_exit) };
         #[cfg(windows)]
@@ -126,7 +143,7 @@ pub(crate) fn hook_exit() {
 /// - those in the sections `.CRT$XL*`, by name. std drops thread-local values from `.CRT$XLB`, so
 ///   what they print is not lost. Wine does not call these.
 /// - the callbacks of the exiting thread's fiber-local values.
-#[cfg(all(windows, not(miri)))]
+#[cfg(windows)]
 fn hook_exit_process() {
     extern "system" {
         fn FlsAlloc(callback: extern "system" fn(usize)) -> u32;
@@ -149,18 +166,4 @@ fn hook_exit_process() {
         FlsSetValue(FlsAlloc(on_thread_end), 1);
         std::ptr::read_volatile(&ON_EVENT);
     }
-}
-
-/// Miri has no `atexit`. There, each thread that wrote runs the hook as it ends.
-#[cfg(miri)]
-pub(crate) fn hook_exit() {
-    struct Hook;
-
-    impl Drop for Hook {
-        fn drop(&mut self) {
-            on_exit();
-        }
-    }
-    thread_local!(static HOOK: Hook = Hook);
-    let _ = HOOK.try_with(|_| ());
 }

@@ -11,8 +11,8 @@ mod plain;
 #[cfg(feature = "simd")]
 mod batched;
 #[cfg(feature = "simd")]
-pub(crate) use self::batched::{bytes, end_call, float, hand_over, integer, send, Buffer};
+pub(crate) use self::batched::{bytes, float, hand_over, integer, publish, send, Buffer};
 #[cfg(not(feature = "simd"))]
-pub(crate) use self::plain::{bytes, end_call, float, hand_over, integer, send, Buffer};
+pub(crate) use self::plain::{bytes, float, hand_over, integer, publish, send, Buffer};
 
 pub(crate) use self::plain::LOCKED;

@@ -15,7 +15,7 @@ const CHUNK: usize = 1 << 18;
 
 pub(crate) type Buffer = Vec<u8>;
 
-// It has no destructor, so it still works while its thread ends.
+// It has no destructor, so it still works while its thread ends. A flush frees it.
 thread_local!(static DRAFT: RefCell<ManuallyDrop<Buffer>> = RefCell::default());
 
 /// The lock of the queue. Before rustc 1.63, a `Mutex` cannot be a plain static.
@@ -71,10 +71,10 @@ pub(crate) fn float(own: Option<&mut Buffer>, value: f64, end: Option<u8>) -> bo
     add(own, end, |text| drop(write!(text, "{}", value)))
 }
 
-/// Ends a call to standard output, so that other threads see all its text at once.
+/// Ends a call to standard output without the lock, or returns false. Here that is never possible.
 #[inline]
-pub(crate) fn end_call() -> io::Result<()> {
-    hand_over(false)
+pub(crate) fn publish() -> bool {
+    false
 }
 
 /// Moves this thread's draft to the queue. The queue is sent if it is full, or to `flush` it.

@@ -88,8 +88,8 @@ impl<W: Write> Writer<W> {
     #[inline(always)]
     fn call(&mut self, value: impl Print, separator: Option<u8>) -> &mut Self {
         value.print(separator, self);
-        if self.own.is_none() {
-            exit::or_quit(output::end_call());
+        if self.own.is_none() && !output::publish() {
+            exit::end_call();
         }
         self
     }

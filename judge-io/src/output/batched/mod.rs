@@ -154,13 +154,13 @@ pub(crate) fn send(own: &mut Buffer, sink: &mut impl Write) -> io::Result<()> {
 }
 
 #[inline(always)]
-pub(crate) fn end_call() -> io::Result<()> {
-    if ROLE.with(Cell::get) != Role::Borrower {
-        return hand_over(false);
+pub(crate) fn publish() -> bool {
+    let is_borrower = ROLE.with(Cell::get) == Role::Borrower;
+    if is_borrower {
+        // SAFETY: the borrower is the batch's writer.
+        FINISHED.store(unsafe { BATCH.end() }.0, Release);
     }
-    // SAFETY: this thread is the borrower.
-    FINISHED.store(unsafe { BATCH.end() }.0, Release);
-    Ok(())
+    is_borrower
 }
 
 /// A flush also gives the batch back, so that the next thread can borrow it.
