@@ -39,7 +39,7 @@ pub(super) struct Buffer {
     pub reads: u64,
     /// proconio has taken a token, and may panic over it.
     #[cfg(feature = "proconio")]
-    pub lent: std::cell::Cell<bool>,
+    pub lent: bool,
     /// Line breaks before `end`.
     breaks: u64,
     /// The encoding is checked.
@@ -50,7 +50,7 @@ pub(super) struct Buffer {
 
 // SAFETY: only the source could be tied to a thread, and the caller of `new` answers for it.
 unsafe impl Send for Buffer {}
-// SAFETY: the source and `lent` are used only by one who has the reader as `&mut`.
+// SAFETY: the source is used only through `&mut self`.
 unsafe impl Sync for Buffer {}
 
 impl Buffer {
@@ -74,7 +74,7 @@ impl Buffer {
             ascii: true,
             reads: 0,
             #[cfg(feature = "proconio")]
-            lent: false.into(),
+            lent: false,
             breaks: 0,
             begun: false,
             refusal: None,

@@ -49,7 +49,7 @@ fn report_complaint(tokens: &Tokens) {
 /// never taken and its cursor can stay in a register.
 #[inline(never)]
 pub(super) fn after_reader(tokens: Tokens) -> Tokens {
-    if tokens.lent.get() && thread::panicking() {
+    if tokens.lent && thread::panicking() {
         report_complaint(&tokens);
     }
     tokens

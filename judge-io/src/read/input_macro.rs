@@ -134,8 +134,8 @@ impl Source<Empty> for Turn {
 impl<R: Read> Source<Empty> for Reader<R> {
     #[inline(always)]
     fn next_token(&mut self) -> Option<&str> {
-        if !self.tokens.lent.get() {
-            self.tokens.lent.set(true);
+        if !self.tokens.lent {
+            self.tokens.buffer().lent = true;
             watch_panics();
         }
         next_token(&mut self.tokens)
