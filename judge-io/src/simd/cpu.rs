@@ -1,5 +1,11 @@
 //! The choice of instructions, made when the program runs.
 
+// Other CPUs never take the AVX2 path.
+#![cfg_attr(
+    not(any(target_arch = "x86", target_arch = "x86_64")),
+    allow(dead_code)
+)]
+
 /// Work that is compiled once for each instruction set. Its methods, and all that they call, must
 /// be `#[inline(always)]`: code that is not inlined does not get the better instructions.
 pub(crate) trait Job: Sized {
