@@ -103,7 +103,9 @@ fn a_new_workspace_gets_to_a_submission() {
         .passes();
     fixture.add_sample("echo", "2\n7 8\n", "7.01 8\n");
     let bundle = fixture.judge("bundle echo").passes().stdout;
-    assert!(bundle.starts_with(&fixture.read("crates/echo/src/main.rs")));
+    let solution = fixture.read("crates/echo/src/main.rs");
+    let main = &solution[solution.find("fn main").unwrap()..];
+    assert_has(bundle.split_once("mod judge_io").unwrap().0, &[main]);
     assert!(!bundle.contains("CARGO_MANIFEST_DIR"));
 
     let listed: Value = fixture
