@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::judging::{self, Case, Judge};
 use crate::process::build::{self, CompileError};
-use crate::process::launch::{self, Launcher, Limits};
+use crate::process::launch::{Launcher, Limits};
 use crate::project::files::Change;
 use crate::project::sites::Sites;
 use crate::project::workspace::{Problem, Workspace};
@@ -88,7 +88,7 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
         committed: false,
         ..judge.limits
     };
-    let (ending, cpu) = launch::attached(
+    let (ending, cpu) = launcher.run_attached(
         judge.job(&solution.executable, limits),
         move |mut stdin| drop(sender.send(feed(source, &mut stdin, input_copy, takes_all))),
         |stdout| {

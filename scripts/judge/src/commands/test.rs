@@ -4,7 +4,7 @@ use std::num::NonZero;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use itertools::Itertools;
 
 use crate::judging::watch::Watcher;
@@ -208,8 +208,20 @@ impl<'a> Suite<'a> {
             _ if args.verbose || !args.cases.is_empty() => Show::Everything,
             _ => Show::ShortFailures,
         };
+        let cases = judging::cases(&problem.samples).map_err(|error| {
+            let root = workspace.root().join("").display().to_string();
+            let reason = format!("{error:#}").replace(&root, "");
+            match problem.settings.interactor {
+                Some(_) => anyhow!(
+                    "{reason}\nSave the interactor's input as 1.in, or play the judge yourself \
+                     with `judge run {}`.",
+                    problem.name
+                ),
+                None => anyhow!(reason),
+            }
+        })?;
         Ok(Self {
-            cases: judging::cases(&problem.samples)?,
+            cases,
             problem,
             solution,
             judge,

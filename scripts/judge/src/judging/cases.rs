@@ -81,7 +81,7 @@ pub fn find(folder: &Path) -> Result<Vec<Case>> {
             files.entry(name).or_default()[role as usize].replace(entry.path().into())
         {
             bail!(
-                "{} and {} claim the same case",
+                "{} and {} are the same case: remove one",
                 twin.display(),
                 entry.path().display()
             );

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::details::titled;
 use super::{Case, CaseResult, Judge, STDERR, Show, Verdict};
-use crate::process::launch::{Ending, Launcher, Limits, Resource, Run};
+use crate::process::launch::{Ending, Job, Launcher, Limits, Resource, Run};
 use crate::ui::terminal;
 
 /// How much more time and stack the checked build may take.
@@ -95,7 +95,7 @@ impl Judge {
             ..self.helper_limits
         };
         let log = launcher.file("checked-stderr");
-        let job = self.job(checked, limits).env("RUST_BACKTRACE", backtrace);
+        let job = Job::new(checked, limits).env("RUST_BACKTRACE", backtrace);
         let attempt = self.execute(launcher, job.copy_stderr(&log), case, false)?;
         let mut stderr = String::from_utf8_lossy(&fs::read(log)?).into_owned();
         if stderr.len() as u64 >= limits.output {

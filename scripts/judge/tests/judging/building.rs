@@ -88,7 +88,7 @@ fn the_judges_flags_replace_the_users() {
     let manifest = manifest.replace("[package]", "[package]\ndefault-run = 'chosen'");
     fixture.write("crates/p/Cargo.toml", manifest);
     fixture.write("crates/p/src/bin/chosen.rs", source);
-    let root = fixture.read("Cargo.toml") + "[profile.release]\ndebug-assertions = true";
+    let root = fixture.read("Cargo.toml") + "[profile.release.package.p]\ndebug-assertions = true";
     fixture.write("Cargo.toml", root);
     fixture.write(".cargo/config.toml", "build.rustflags = ['--cfg=mine']");
     for (judge, answer) in [

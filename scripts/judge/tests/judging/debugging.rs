@@ -68,13 +68,14 @@ fn an_overflow_is_placed_and_leaves_the_verdict_alone() {
     let source = r#"fn main() {
         let n: u8 = std::io::read_to_string(std::io::stdin()).unwrap().parse().unwrap();
         let unused = dbg!(n); // dbg!(0)
-        if cfg!(debug_assertions) { eprintln!("only in debug") }
+        if cfg!(all(debug_assertions, not(ONLINE_JUDGE))) { eprintln!("only in debug") }
         debug_assert!(n != 7, "seven");
         let total: u8 = std::hint::black_box([n, 1]).iter().sum();
         println!("{}", total - 2 / n);
     }"#;
     let fixture = Fixture::empty();
     fixture.problem("p", source, "time-limit = 20");
+    fixture.set_judge("codeforces");
     fixture.case("AC-clean", "5", "6");
     fixture.case("AC-asserts", "7", "8");
     fixture.case("AC-wraps-in-std", "255", "0");

@@ -18,7 +18,7 @@ use crate::ui::terminal;
 
 pub const ERROR_LINES: usize = 40;
 /// Keeps a command line within what Windows allows.
-const UNITS_AT_ONCE: usize = 100;
+const UNITS_AT_ONCE: usize = if cfg!(windows) { 100 } else { 1000 };
 
 /// One executable to build.
 pub struct Unit<'a> {

@@ -48,13 +48,16 @@ impl Flags {
         Self::parse(&["-O".into()], checks)
     }
 
+    /// The checked build is the contestant's own, so it keeps the debug prints that a cfg or a
+    /// variable of the judge would turn off.
     pub fn of(site: &Site, checks: Checks) -> Self {
-        match site.language {
-            Language::Rust => Self {
+        match (site.language, checks) {
+            (Language::Rust, Checks::Off) => Self {
                 env: site.env.clone(),
                 ..Self::parse(&site.flags, checks)
             },
-            Language::Cpp | Language::None => Self::optimised(checks),
+            (Language::Rust, Checks::On) => Self::parse(&site.flags, checks),
+            (Language::Cpp | Language::None, _) => Self::optimised(checks),
         }
     }
 
@@ -71,7 +74,7 @@ impl Flags {
             let option = flag.strip_prefix("-C").unwrap_or_default();
             if let Some(level) = option.strip_prefix("opt-level=") {
                 opt_level = level.into();
-            } else if flag.starts_with("--cfg=")
+            } else if flag.starts_with("--cfg=") && checks == Checks::Off
                 || BEHAVIOUR.iter().any(|name| option.starts_with(name))
             {
                 others.push(flag);
@@ -92,28 +95,27 @@ impl Flags {
 
     /// Replaces the user's own profile and `RUSTFLAGS`, which the judge does not have.
     pub fn apply(&self, cargo: &mut Command) {
-        // As rustc does by itself.
-        let unoptimised = (self.opt_level == "0").to_string();
         // Line tables let a backtrace find the caller of an overflow inside std.
-        let (lto, codegen_units, debug) = match self.checks {
-            Checks::Off => ("false", "16", "false"),
-            Checks::On => ("off", "256", "line-tables-only"),
+        let (lto, codegen_units, debug, strip) = match self.checks {
+            Checks::Off => ("false", "16", "false", "debuginfo"),
+            Checks::On => ("off", "256", "line-tables-only", "none"),
         };
         for (key, value) in [
             ("OPT_LEVEL", self.opt_level.as_str()),
-            ("DEBUG_ASSERTIONS", &unoptimised),
-            ("OVERFLOW_CHECKS", &unoptimised),
             ("LTO", lto),
             ("CODEGEN_UNITS", codegen_units),
             ("DEBUG", debug),
+            ("STRIP", strip),
             ("PANIC", "unwind"),
             ("INCREMENTAL", "true"),
         ] {
             cargo.env(format!("CARGO_PROFILE_RELEASE_{key}"), value);
         }
-        // Only cargo knows a list of the expected cfgs, and `ONLINE_JUDGE` is not on it.
-        let others = self.others.iter().map(String::as_str);
-        let rustflags = others.chain(["-Aunexpected_cfgs"]).join("\x1f");
+        // rustc's own defaults, which a flag after them overrides.
+        let default = if self.opt_level == "0" { "on" } else { "off" };
+        let checks = ["debug-assertions", "overflow-checks"].map(|it| format!("-C{it}={default}"));
+        // Only cargo has a list of the expected cfgs, and `ONLINE_JUDGE` is not on it.
+        let rustflags = checks.iter().chain(&self.others).join("\x1f") + "\x1f-Aunexpected_cfgs";
         cargo
             .env("CARGO_ENCODED_RUSTFLAGS", rustflags)
             .envs(&self.env);

@@ -37,8 +37,9 @@ impl<'a> Sources<'a> {
         let folder = super::folder(workspace);
         let lock = fs::create_dir_all(&folder)
             .and_then(|()| File::create(folder.join("lock")))
-            .and_then(|file| file.lock().map(|()| file))
             .with_context(|| format!("cannot write in {}", folder.display()))?;
+        // Like cargo, we do without on a file system that has no locks.
+        let _ = lock.lock();
         let mut sources = Self {
             workspace,
             hashes: load(workspace),

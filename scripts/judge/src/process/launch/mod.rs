@@ -26,7 +26,6 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
-pub use self::attached::attached;
 pub use self::supervise::serve;
 #[cfg(unix)]
 use self::unix as os;
@@ -228,6 +227,7 @@ impl Job {
     }
 }
 
+const LAUNCHER_GONE: &str = "the process that runs the programs has stopped";
 const NO_FOLDER: &str = "cannot make a temporary folder";
 
 #[derive(Serialize, Deserialize)]
@@ -298,9 +298,9 @@ impl Launcher {
     fn ask<const N: usize>(&mut self, request: &Request) -> Result<[Run; N]> {
         let requests = self.process.stdin.as_mut().expect("stdin is piped");
         let mut line = String::new();
-        send(requests, request).context("the launcher has gone")?;
+        send(requests, request).context(LAUNCHER_GONE)?;
         self.responses.read_line(&mut line)?;
-        let response: Response = serde_json::from_str(&line).context("the launcher has gone")?;
+        let response: Response = serde_json::from_str(&line).context(LAUNCHER_GONE)?;
         let runs = response.map_err(anyhow::Error::msg)?;
         Ok(runs.try_into().ok().expect("one run a job"))
     }
