@@ -26,6 +26,12 @@ rustc_of() {
     fi
 }
 
+# Only rustup has Miri, and not every machine can reach its server.
+install_miri() {
+    { cargo +nightly miri --version && rustup +nightly component list --installed | grep -x rust-src; } ||
+        timeout 180 rustup toolchain install --no-self-update --profile minimal --component miri,rust-src nightly
+}
+
 packages=(g++ gcc-aarch64-linux-gnu jq libc6-dev-arm64-cross qemu-user shellcheck)
 if ! dpkg --status "${packages[@]}" >/dev/null 2>&1; then
     as_root=()
