@@ -46,7 +46,9 @@ impl<'a> Printer<'a> {
 
     fn write(&mut self, text: &str) {
         self.file.text += text;
-        if let Some(last) = text.rfind('\n') {
+        if text.as_bytes().contains(&b'\n')
+            && let Some(last) = text.rfind('\n')
+        {
             self.line_start = self.file.text.len() - text.len() + last + 1;
             self.file.origins.extend(text.matches('\n').map(|_| None));
         }
@@ -59,6 +61,9 @@ impl<'a> Printer<'a> {
     }
 
     fn token(&mut self, section: &Section, token: &Token) {
+        if token.kind != Kind::Literal && matches!(self.file.origins.last(), Some(Some(_))) {
+            return self.write(&token.text);
+        }
         for (index, line) in token.text.split_inclusive('\n').enumerate() {
             if let Some(origin @ None) = self.file.origins.last_mut() {
                 let (file, verbatim) = (self.paths[token.file].clone(), section.header.is_empty());

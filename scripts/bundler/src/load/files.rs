@@ -232,7 +232,19 @@ impl<'a> Reader<'a> {
             file: &file,
         };
         let (first, mut end) = (self.output.len(), call.end);
-        if let Some(literal) = embedder.literal(tokens, call)? {
+        // The rest of the crate has to build even so, for rustc to lint it.
+        let literal = embedder.literal(tokens, call).unwrap_or_else(|error| {
+            self.faults.push((first, format!("{error:#}")));
+            Some(
+                if tokens.is(call.name, "option_env") {
+                    "None::<&str>"
+                } else {
+                    "\"\""
+                }
+                .into(),
+            )
+        });
+        if let Some(literal) = literal {
             let literal =
                 lex(&literal, tokens[start].file, self.owner.edition).expect("a valid literal");
             self.output.extend_from_slice(&literal[literal.inside(0)]);

@@ -139,7 +139,7 @@ fn mend(
     let at = at.min(source.first + source.bytes.len() - 1);
     if is_error(diagnostic) {
         let reason = format!(
-            "rustc cannot check this crate for the judge's edition: {}",
+            "this does not build in its own edition: {}",
             diagnostic.message
         );
         bail!(program.refuse(at, &reason));

@@ -4,11 +4,11 @@ mod attributes;
 mod captures;
 mod crates;
 mod editions;
-mod if_let;
 pub mod lints;
 mod macros;
 mod mends;
 mod modules;
+mod temporaries;
 
 use std::collections::BTreeMap;
 
@@ -58,7 +58,7 @@ pub fn rewrite(
     rewriter.move_macros()?;
     rewriter.adapt_editions();
     for id in rewriter.program.kept_crates() {
-        if_let::adapt(rewriter.program, id)?;
+        temporaries::adapt(rewriter.program, id)?;
     }
     let libraries_first = rewriter.macros_would_leak();
     let Rewriter {

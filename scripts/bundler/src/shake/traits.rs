@@ -66,11 +66,15 @@ fn may_import_trait(program: &Program, id: ItemId) -> bool {
     };
     let is_camel_case =
         |name: &str| name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase);
+    // What follows `usize:` is a bound.
+    let is_variable = |name: &str| {
+        let is_primitive = matches!(name, "usize" | "isize" | "bool" | "char" | "str")
+            || name.contains(char::is_numeric);
+        name.starts_with(char::is_lowercase) && !is_primitive
+    };
     // Since edition 2021 a trait cannot stand where a type does.
     let is_type = |at: usize| {
-        let is_field = || {
-            tokens.follows(at, ":") && tokens.text_before(at - 1).starts_with(char::is_lowercase)
-        };
+        let is_field = || tokens.follows(at, ":") && is_variable(tokens.text_before(at - 1));
         tokens.is(at, &item.name)
             && tokens[at].is_plain()
             && !tokens.is(at + 1, "::")

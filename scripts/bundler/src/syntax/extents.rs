@@ -229,8 +229,10 @@ pub fn part_end(tokens: &Tokens, start: usize) -> Option<usize> {
         .map_or(start, |it| it.whole.end);
     let is_whole = |&end: &usize| !matches!(tokens.text(end), "." | "?" | "=>" | "|");
     let with_comma = |end: usize| end + usize::from(matches!(tokens.text(end), "," | ";"));
-    if let Some(item) =
-        item(tokens, start).filter(|it| matches!(tokens.text_before(it.whole.end), ";" | "}"))
+    // A generic parameter may start with `const` too.
+    if !matches!(tokens.text_before(start), "," | "<")
+        && let Some(item) =
+            item(tokens, start).filter(|it| matches!(tokens.text_before(it.whole.end), ";" | "}"))
     {
         return Some(item.whole.end).filter(|end| tokens.follows(*end, ";") || is_whole(end));
     }

@@ -157,9 +157,12 @@ fn if_lets(edition: &str) -> Fixture {
             }
             either!(Loud(7), { print!("yes ") }, { print!("no ") });
             if let Loud(0) = Loud(9) { print!("zero ") } else { print!("other ") }
+            BLOCK
             let all = format!("{:?} {} {}", [pick(2), pick(7), pick(3)], moved, late);
             all
         }"#;
+    let block = r#"match { Loud(11).get() } { _ => print!("arm ") }"#;
+    let lib = lib.replace("BLOCK", if edition == "2024" { block } else { "" });
     with_library(edition, &format!("{LOUD}{lib}"))
 }
 

@@ -1,6 +1,6 @@
 //! What goes, what has to stay though nothing names it.
 
-use crate::fixture::{Fixture, assert_shaken};
+use crate::fixture::{EDITIONS, Fixture, assert_shaken, target};
 
 #[test]
 fn unused_items_of_every_kind_go() {
@@ -240,4 +240,17 @@ fn an_impl_stays_when_its_type_only_looks_like_one_that_goes() {
         macro_rules! pair { ($a:ty, $b:ty) => { impl Name for $a { fn name(&self) -> u8 { 4 } } impl Name for $b { fn name(&self) -> u8 { 4 } } }; }
         pair!(Unused, Option<i32>);"#;
     Fixture::new(main, lib).check();
+}
+
+#[test]
+fn what_only_unused_code_needs_stops_nothing() {
+    let main = r#"fn main() { println!("{} {}", lib::sum(), lib::sized::<2>()); }"#;
+    let lib = r#"
+        use std::ops::Add;
+        pub fn bounded<T>() where u64: Add<T> {}
+        pub const FOLDER: &str = env!("CARGO_MANIFEST_DIR");
+        pub fn sum() -> u8 { 1u8.add(2) }
+        pub fn sized<#[cfg(test)] const M: usize, const N: usize>() -> usize { N }
+        pub const LAST: u8 = 0;"#;
+    Fixture::new(main, lib).check_for(&target(&EDITIONS[2..]));
 }
