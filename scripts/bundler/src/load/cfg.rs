@@ -74,7 +74,11 @@ impl Conditions<'_> {
                 is_free(tokens, it.clone()) && (inner || !follows_variable(tokens, start))
             }) {
                 end = subject.end;
-                tokens.remove(subject);
+                if self.is_library || inner {
+                    tokens.remove(subject);
+                } else {
+                    tokens.remove_below_comments(subject);
+                }
                 if !inner {
                     return end;
                 }

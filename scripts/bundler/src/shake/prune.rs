@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::model::{ItemId, ItemKind, Program};
+use crate::model::{ItemId, ItemKind, Program, SOLUTION};
 use crate::syntax::Tokens;
 
 pub fn prune(program: &mut Program) {
@@ -16,6 +16,9 @@ fn prune_children(program: &mut Program, parent: ItemId) {
         let item = &program.items[id];
         let whole = item.extent.whole.clone();
         match item.kind {
+            _ if !item.live && program.owner(id) == SOLUTION => {
+                program.tokens.remove_below_comments(whole)
+            }
             _ if !item.live => program.tokens.remove(whole),
             ItemKind::Group if item.extent.body.is_none() => {
                 let leaves = item.children.iter().map(|&it| &program.items[it]);

@@ -426,6 +426,22 @@ impl Tokens {
         self.remove(whole);
     }
 
+    /// Removes an item of the solution, whose comments all stay.
+    pub fn remove_below_comments(&mut self, whole: Range<usize>) {
+        let (above, below) = (self[whole.start].before.trim_end(), &self[whole.end].before);
+        if !above.is_empty() {
+            let line_break = if self[whole.end].starts_line() {
+                ""
+            } else {
+                "\n"
+            };
+            self[whole.end].before = format!("{above}{line_break}{below}").into();
+        } else if self.follows(whole.start, "") {
+            self[whole.end].before = below.trim_start().into();
+        }
+        self.remove(whole);
+    }
+
     /// Prints `text` in place of the whole range.
     pub fn replace(&mut self, range: Range<usize>, text: impl Into<String>) {
         self[range.start].replace(text);

@@ -13,6 +13,16 @@ fn the_solution_comes_first_as_written() {
 }
 
 #[test]
+fn what_goes_from_the_solution_leaves_its_comments() {
+    let main = "// Title\n\n#[allow(unused_imports)]\nuse lib::spare;\n\n// Idea\nfn main() {}\n\n// Last\n#[cfg(test)]\nmod tests {}\n";
+    let fixture = Fixture::new(main, "#[macro_export] macro_rules! spare { () => {}; }");
+    assert_eq!(
+        fixture.bundled(&target(&[])).text,
+        "// Title\n\n// Idea\nfn main() {}\n\n// Last\n"
+    );
+}
+
+#[test]
 fn line_endings_and_a_byte_order_mark_change_nothing() {
     let saved = |text: &str| format!("\u{feff}{}", text.trim_end().replace('\n', "\r\n"));
     let clean = Fixture::new(MAIN, LIB).bundled(&target(&[])).text;
