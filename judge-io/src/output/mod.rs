@@ -2,7 +2,10 @@
 //!
 //! `plain` is complete. With `simd`, `batched` offers the same names, and puts a faster buffer in
 //! front of it. Where a function takes `own`, that is the buffer of a `Writer::new`, or `None` for
-//! standard output. A function that adds text returns whether the buffer should now be sent.
+//! standard output.
+//!
+//! A function that adds text also adds the separator `end`. It returns whether the caller must now
+//! pass the buffer on: because it is full, or because a line of standard output has ended.
 
 mod digits;
 #[cfg_attr(feature = "simd", allow(dead_code))]

@@ -39,20 +39,22 @@ pub(super) fn with_queue<T>(action: impl FnOnce(&mut Buffer) -> T) -> T {
 }
 
 /// Has `write` add to the buffer, and adds the separator.
-#[inline]
+#[inline(always)]
 pub(super) fn add(own: Option<&mut Buffer>, end: Option<u8>, write: impl Fn(&mut Buffer)) -> bool {
     let add_to = |text: &mut Buffer| {
         write(text);
-        text.extend(end);
+        if let Some(byte) = end {
+            text.push(byte);
+        }
         text.len() >= CHUNK
     };
     match own {
         Some(text) => add_to(text),
-        None => DRAFT.with(|draft| add_to(&mut draft.borrow_mut())),
+        None => DRAFT.with(|draft| add_to(&mut draft.borrow_mut())) || end == Some(b'\n'),
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn bytes(own: Option<&mut Buffer>, bytes: &[u8], end: Option<u8>) -> bool {
     add(own, end, |text| text.extend_from_slice(bytes))
 }

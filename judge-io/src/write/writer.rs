@@ -38,13 +38,16 @@ impl<W: Write> Writer<W> {
     /// Writes `value`.
     #[inline(always)]
     pub fn put(&mut self, value: impl Print) -> &mut Self {
-        self.call(value, None)
+        value.print(None, self);
+        self.end_call()
     }
 
     /// Writes `value` and a line break.
     #[inline(always)]
     pub fn line(&mut self, value: impl Print) -> &mut Self {
-        self.call(value, Some(b'\n'))
+        // Adding the line break ends the call.
+        value.print(Some(b'\n'), self);
+        self
     }
 
     /// Writes the items with `separator` between them, and a line break.
@@ -61,7 +64,11 @@ impl<W: Write> Writer<W> {
             }
             // A number and its separator are faster in one piece, if another item surely follows.
             is_separated = separator.len() == 1 && items.size_hint().0 > 0;
-            self.call(item, separator.bytes().next().filter(|_| is_separated));
+            let end = separator.bytes().next().filter(|_| is_separated);
+            item.print(end, self);
+            if end != Some(b'\n') {
+                self.end_call();
+            }
         }
         self.line("")
     }
@@ -69,7 +76,7 @@ impl<W: Write> Writer<W> {
     /// Writes bytes as they are, such as a row of a grid.
     #[inline(always)]
     pub fn bytes(&mut self, bytes: &[u8]) -> &mut Self {
-        self.add(|own| output::bytes(own, bytes, None)).put("")
+        self.add(|own| output::bytes(own, bytes, None)).end_call()
     }
 
     /// Sends all that was written. An interactive problem needs this after each question.
@@ -86,8 +93,7 @@ impl<W: Write> Writer<W> {
     }
 
     #[inline(always)]
-    fn call(&mut self, value: impl Print, separator: Option<u8>) -> &mut Self {
-        value.print(separator, self);
+    fn end_call(&mut self) -> &mut Self {
         if self.own.is_none() && !output::publish() {
             exit::end_call();
         }
@@ -104,12 +110,13 @@ impl<W: Write> Writer<W> {
     }
 }
 
-#[cold]
+#[inline]
 fn pass_on(own: Option<&mut (impl Write, Buffer)>, flush: bool) {
-    exit::or_quit(match own {
-        Some((sink, buffer)) => output::send(buffer, sink),
-        None => output::hand_over(flush),
-    });
+    match own {
+        Some((sink, buffer)) => exit::or_quit(output::send(buffer, sink)),
+        None if flush => exit::flush_stdout(),
+        None => exit::end_call(),
+    }
 }
 
 impl<W: Write> Write for Writer<W> {

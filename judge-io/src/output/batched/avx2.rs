@@ -36,20 +36,27 @@ use std::mem::MaybeUninit;
 /// Groups in a vector.
 const LANES: usize = 4;
 
-/// Room for three groups of each integer, and for one load past their end.
-const GROUPS: usize = 3 * NUMBERS + LANES;
+/// Groups spelled together. The CPU works on some vectors while the others wait for a product.
+const STEP: usize = 4 * LANES;
 
-/// The most that one copy writes.
-const COPY: usize = 32;
+/// Room for three groups of each integer, and for one step past their end.
+const GROUPS: usize = 3 * NUMBERS + STEP;
 
-/// The text of the small integers, from the lowest byte, with its length in the highest.
-static SMALL: [u64; 1024] = {
-    let mut table = [0; 1024];
+type Digits = (*const u8, usize);
+
+/// The digits of the small integers, and in the last byte how many there are.
+static SMALL: [[u8; 8]; 1024] = {
+    let mut table = [[0; 8]; 1024];
     let mut value = 0;
     while value < table.len() {
-        let start = if value < 10 { 0 } else { table[value / 10] };
-        let last = b'0' as u64 + value as u64 % 10;
-        table[value] = start + (last << (8 * (start >> 56))) + (1 << 56);
+        let mut text = if value < 10 {
+            [0; 8]
+        } else {
+            table[value / 10]
+        };
+        text[text[7] as usize] = b'0' + (value % 10) as u8;
+        text[7] += 1;
+        table[value] = text;
         value += 1;
     }
     table
@@ -65,10 +72,9 @@ pub(super) unsafe fn merge(part: Part, output: &mut Vec<u8>) {
     let union = part.values.iter().fold(0, |union, value| union | value);
     // Each arm becomes its own copy of the loops.
     if union < SMALL.len() as u64 {
-        join(part, output, |_, value, target| {
-            let text = *SMALL.get_unchecked(value as usize);
-            *(target as *mut [u8; 8]) = text.to_le_bytes();
-            (text >> 56) as usize
+        join(part, output, 4, |index| {
+            let text = SMALL.get_unchecked(*part.values.get_unchecked(index) as usize);
+            (text.as_ptr(), text[7] as usize)
         })
     } else if union < E8 {
         merge_in_groups(part, output, 1)
@@ -86,76 +92,83 @@ unsafe fn merge_in_groups(part: Part, output: &mut Vec<u8>, width: usize) {
     let mut groups = MaybeUninit::<[u64; GROUPS]>::uninit();
     let groups = groups.as_mut_ptr() as *mut u64;
     for (index, &value) in part.values.iter().enumerate() {
-        let mut rest = value;
-        for place in (1..width).rev() {
-            groups.add(index * width + place).write(rest % E8);
-            rest /= E8;
+        let first = groups.add(index * width);
+        let high = value / E8;
+        // 10^8 is 2^8 * 390625, and after the shift a cheaper 32-bit division will do.
+        let top = ((high >> 8) as u32 / 390_625) as u64;
+        match width {
+            1 => first.write(value),
+            2 => (first as *mut [u64; 2]).write([high, value % E8]),
+            _ => (first as *mut [u64; 3]).write([top, high - top * E8, value % E8]),
         }
-        groups.add(index * width).write(rest);
     }
     let count = width * part.values.len();
-    groups.add(count).write_bytes(0, LANES);
+    groups.add(count).write_bytes(0, STEP);
 
     // A byte for each group, with a bit for each digit.
     let mut not_zero = [0_u8; GROUPS];
     let not_zero = not_zero.as_mut_ptr();
-    for first in (0..count).step_by(LANES) {
-        let vector = groups.add(first) as *mut __m256i;
-        let digits = spell(_mm256_loadu_si256(vector));
-        let bits = _mm256_movemask_epi8(_mm256_cmpgt_epi8(digits, _mm256_setzero_si256()));
-        (not_zero.add(first) as *mut i32).write_unaligned(bits);
-        _mm256_storeu_si256(
-            vector,
-            _mm256_or_si256(digits, _mm256_set1_epi8(b'0' as i8)),
-        );
+    for step in (0..count).step_by(STEP) {
+        let mut vectors = (groups.add(step) as *const [__m256i; STEP / LANES]).read_unaligned();
+        spell(&mut vectors);
+        for (index, &digits) in vectors.iter().enumerate() {
+            let first = step + LANES * index;
+            let bits = _mm256_movemask_epi8(_mm256_cmpgt_epi8(digits, _mm256_setzero_si256()));
+            (not_zero.add(first) as *mut i32).write_unaligned(bits);
+            let text = _mm256_or_si256(digits, _mm256_set1_epi8(b'0' as i8));
+            _mm256_storeu_si256(groups.add(first) as *mut __m256i, text);
+        }
     }
 
-    join(part, output, |index, _, target| {
+    join(part, output, (8 * width).next_power_of_two(), |index| {
         let bits = (not_zero.add(index * width) as *const u32).read_unaligned();
         // The last digit is written even if it is zero.
         let zeros = (bits | 1 << (8 * width - 1)).trailing_zeros() as usize;
         let digits = (groups.add(index * width) as *const u8).add(zeros);
-        target.copy_from_nonoverlapping(digits, (8 * width).next_power_of_two());
-        8 * width - zeros
+        (digits, 8 * width - zeros)
     })
 }
 
-/// The eight digits of each 64-bit lane, which is below 10^8.
+/// Turns each 64-bit lane, which is below 10^8, into its eight digits.
 ///
 /// Each step divides by a multiplication and a shift, and puts the remainder above the quotient.
 ///
 /// # Safety
 /// The CPU has AVX2.
 #[inline(always)]
-unsafe fn spell(groups: __m256i) -> __m256i {
-    let high = _mm256_mul_epu32(groups, _mm256_set1_epi64x((1 << 40) / 10_000 + 1));
-    let high = _mm256_srli_epi64(high, 40);
-    let low = _mm256_sub_epi64(groups, _mm256_mul_epu32(high, _mm256_set1_epi64x(10_000)));
-    let fours = _mm256_or_si256(high, _mm256_slli_epi64(low, 32));
-
-    let high = _mm256_mulhi_epu16(fours, _mm256_set1_epi16(((1 << 19) / 100 + 1) as i16));
-    let high = _mm256_srli_epi16(high, 3);
-    let low = _mm256_sub_epi16(fours, _mm256_mullo_epi16(high, _mm256_set1_epi16(100)));
-    let twos = _mm256_or_si256(high, _mm256_slli_epi32(low, 16));
-
-    let high = _mm256_mulhi_epu16(twos, _mm256_set1_epi16(((1 << 16) / 10 + 1) as i16));
-    let low = _mm256_sub_epi16(twos, _mm256_mullo_epi16(high, _mm256_set1_epi16(10)));
-    _mm256_or_si256(high, _mm256_slli_epi16(low, 8))
+unsafe fn spell(vectors: &mut [__m256i; STEP / LANES]) {
+    for groups in vectors.iter_mut() {
+        let high = _mm256_mul_epu32(*groups, _mm256_set1_epi64x((1 << 40) / 10_000 + 1));
+        let high = _mm256_srli_epi64(high, 40);
+        let low = _mm256_sub_epi64(*groups, _mm256_mul_epu32(high, _mm256_set1_epi64x(10_000)));
+        *groups = _mm256_or_si256(high, _mm256_slli_epi64(low, 32));
+    }
+    for fours in vectors.iter_mut() {
+        let high = _mm256_mulhi_epu16(*fours, _mm256_set1_epi16(((1 << 19) / 100 + 1) as i16));
+        let high = _mm256_srli_epi16(high, 3);
+        let low = _mm256_sub_epi16(*fours, _mm256_mullo_epi16(high, _mm256_set1_epi16(100)));
+        *fours = _mm256_or_si256(high, _mm256_slli_epi32(low, 16));
+    }
+    for twos in vectors.iter_mut() {
+        let high = _mm256_mulhi_epu16(*twos, _mm256_set1_epi16(((1 << 16) / 10 + 1) as i16));
+        let low = _mm256_sub_epi16(*twos, _mm256_mullo_epi16(high, _mm256_set1_epi16(10)));
+        *twos = _mm256_or_si256(high, _mm256_slli_epi16(low, 8));
+    }
 }
 
-/// Adds `part` to `output`. `digits(index, value, target)` writes an integer and gives its length.
+/// Adds `part` to `output`. `digits(index)` gives where an integer's digits are, and how many.
 ///
 /// # Safety
-/// `part` comes from a batch and has an integer. `digits` writes at most `COPY` bytes, and gives
-/// at most 20.
+/// `part` comes from a batch and has an integer. No integer has more than `size` digits, `size`
+/// bytes can be read from the first of them, and `size` is at most 32.
 #[inline(always)]
-unsafe fn join(part: Part, output: &mut Vec<u8>, digits: impl Fn(usize, u64, *mut u8) -> usize) {
+unsafe fn join(part: Part, output: &mut Vec<u8>, size: usize, digits: impl Fn(usize) -> Digits) {
     /// Text up to this length is copied with a fixed size too.
     const SHORT: usize = 16;
 
     let mut copied = part.frames[0].text_end();
     output.extend_from_slice(&part.text[part.text_start..copied]);
-    output.reserve(part.text.len() - copied + 22 * part.values.len() + COPY);
+    output.reserve(part.text.len() - copied + 22 * part.values.len() + 32);
     let start = output.as_mut_ptr();
     let mut end = start.add(output.len());
 
@@ -166,15 +179,18 @@ unsafe fn join(part: Part, output: &mut Vec<u8>, digits: impl Fn(usize, u64, *mu
         .iter()
         .fold(0, |bits, frame| bits | (frame.0 ^ usual))
         >> 8;
-    let integers = part.values.iter().zip(part.frames).enumerate();
+    let write = |end: *mut u8, index: usize, frame: Frame| {
+        let (text, length) = digits(index);
+        end.copy_from_nonoverlapping(text, size);
+        *end.add(length) = frame.separator();
+        end.add(length)
+    };
     if unusual == 0 {
-        for (index, (&value, &frame)) in integers {
-            end = end.add(digits(index, value, end));
-            *end = frame.separator();
-            end = end.add(1);
+        for (index, &frame) in part.frames.iter().enumerate() {
+            end = write(end, index, frame).add(1);
         }
     } else {
-        for (index, (&value, &frame)) in integers {
+        for (index, &frame) in part.frames.iter().enumerate() {
             if frame.text_end() != copied {
                 let (text, length) = (part.text.as_ptr().add(copied), frame.text_end() - copied);
                 if length <= SHORT && copied + SHORT <= part.text.len() {
@@ -186,9 +202,7 @@ unsafe fn join(part: Part, output: &mut Vec<u8>, digits: impl Fn(usize, u64, *mu
                 copied += length;
             }
             *end = b'-';
-            end = end.add(frame.has(Frame::HAS_MINUS) as usize);
-            end = end.add(digits(index, value, end));
-            *end = frame.separator();
+            end = write(end.add(frame.has(Frame::HAS_MINUS) as usize), index, frame);
             end = end.add(frame.has(Frame::HAS_SEPARATOR) as usize);
         }
     }

@@ -53,7 +53,9 @@ impl Frame {
 }
 
 /// One thread, the batch's *writer*, adds to the end while others may read what it has finished.
+#[repr(C)]
 pub(super) struct Batch {
+    /// First, as some CPUs pass a stored value to the next load faster at a small offset.
     end: UnsafeCell<Mark>,
     values: UnsafeCell<[u64; NUMBERS]>,
     frames: UnsafeCell<[Frame; NUMBERS]>,
@@ -100,7 +102,7 @@ impl Batch {
     #[inline(always)]
     pub unsafe fn push_integer(&self, minus: bool, value: u64, separator: Option<u8>) -> bool {
         let end = self.end();
-        if end.numbers() == NUMBERS {
+        if end.numbers() >= NUMBERS {
             return false;
         }
         let after = separator.map_or(0, |byte| byte as u32 | Frame::HAS_SEPARATOR);

@@ -60,8 +60,8 @@ static IS_BORROWED: AtomicBool = AtomicBool::new(false);
 
 #[inline(always)]
 pub(crate) fn bytes(own: Option<&mut Buffer>, bytes: &[u8], end: Option<u8>) -> bool {
-    // SAFETY: `batch` gives only a batch that this thread alone writes to.
-    if matches!(batch(&own), Some(batch) if unsafe { batch.push_bytes(bytes, end) }) {
+    // SAFETY: `try_batch` gives only a batch that this thread alone writes to.
+    if try_batch(&own, end, |batch| unsafe { batch.push_bytes(bytes, end) }) {
         return false;
     }
     the_plain_way(own, move |own| plain::bytes(own, bytes, end))
@@ -70,7 +70,9 @@ pub(crate) fn bytes(own: Option<&mut Buffer>, bytes: &[u8], end: Option<u8>) -> 
 #[inline(always)]
 pub(crate) fn integer(own: Option<&mut Buffer>, minus: bool, value: u64, end: Option<u8>) -> bool {
     // SAFETY: as in `bytes`.
-    if matches!(batch(&own), Some(batch) if unsafe { batch.push_integer(minus, value, end) }) {
+    if try_batch(&own, end, |batch| unsafe {
+        batch.push_integer(minus, value, end)
+    }) {
         return false;
     }
     the_plain_way(own, move |own| plain::integer(own, minus, value, end))
@@ -110,13 +112,23 @@ pub(crate) fn float(mut own: Option<&mut Buffer>, value: f64, end: Option<u8>) -
     is_full | integer(own, false, fraction as u64, end)
 }
 
+/// Runs `push` on the batch, if this thread may write to it. Returns whether the text went in.
 #[inline(always)]
-fn batch<'a>(own: &'a Option<&mut Buffer>) -> Option<&'a Batch> {
-    match own {
-        Some(own) => Some(&own.batch),
-        None if ROLE.with(Cell::get) != Role::Other => Some(&BATCH),
-        None => None,
+fn try_batch(own: &Option<&mut Buffer>, end: Option<u8>, push: impl Fn(&Batch) -> bool) -> bool {
+    if let Some(own) = own {
+        return push(&own.batch);
     }
+    let role = ROLE.with(Cell::get);
+    if end != Some(b'\n') {
+        return role != Role::Other && push(&BATCH);
+    }
+    // The end of a line is published at once, which saves a second look at the role.
+    let is_pushed = role == Role::Borrower && push(&BATCH);
+    if is_pushed {
+        // SAFETY: the borrower is the batch's writer.
+        FINISHED.store(unsafe { BATCH.end() }.0, Release);
+    }
+    is_pushed
 }
 
 /// Empties the batch into the plain buffer, so that `write` can add to that.
