@@ -10,6 +10,7 @@ use std::sync::atomic::Ordering::SeqCst;
 /// A writer to standard output. Call it as often as you like, from any thread: all these writers
 /// and [`println!`](crate::println) share one buffer, so the text comes out in the order of the
 /// program. What is left is sent when the program ends, even by `process::exit` or a panic.
+/// Only on Windows, it can be lost if another thread is in the middle of a call at that moment.
 ///
 /// Dropping a writer flushes it, which is slow. So in a loop, keep one writer or use `println!`.
 #[inline]
