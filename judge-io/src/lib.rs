@@ -57,8 +57,8 @@
 //!
 //! # Bad input
 //!
-//! Junk, overflow and a missing token end the program with one line on stderr and a non-zero
-//! status (see [`fail`]). The `try_` methods return that line as an [`Error`] instead.
+//! Junk, overflow and a missing token end the program with one line on stderr and the
+//! status 1 (see [`fail`]). The `try_` methods return that line as an [`Error`] instead.
 //!
 //! ```
 //! let mut input = judge_io::Reader::new(&b"1\n300"[..]);

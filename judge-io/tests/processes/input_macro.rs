@@ -1,5 +1,6 @@
 //! proconio's `input!` over the reader.
 
+use crate::readers::{in_time, start};
 use crate::{named, program, Named, Status};
 use judge_io::{input, input_interactive, is_stdin_empty, read_value};
 use proconio::marker::{Bytes, Chars, Isize1, Usize1};
@@ -190,28 +191,15 @@ fn a_panic_of_a_solution_s_own_parser_names_the_token() {
 }
 
 fn the_interactive_macro_sends_the_question_first() {
-    let mut command = program("ask").command();
-    let mut child = command
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
-    let (mut stdin, stdout) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
-    let (send, replies) = std::sync::mpsc::channel();
-    thread::spawn(move || {
-        BufReader::new(stdout)
-            .lines()
-            .try_for_each(|line| send.send(line.unwrap()))
+    let mut child = start("ask");
+    let mut stdin = child.stdin.take().unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    in_time(move || {
+        for (message, reply) in [("1 2\n", "1"), ("\n", "2")] {
+            stdin.write_all(message.as_bytes()).unwrap();
+            assert_eq!(lines.next().unwrap().unwrap(), reply);
+        }
     });
-    for (message, reply) in [("1 2\n", "1"), ("\n", "2")] {
-        stdin.write_all(message.as_bytes()).unwrap();
-        assert_eq!(
-            replies
-                .recv_timeout(std::time::Duration::from_secs(60))
-                .unwrap(),
-            reply
-        );
-    }
     assert!(child.wait().unwrap().success());
 }
 

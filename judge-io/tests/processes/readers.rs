@@ -101,14 +101,14 @@ fn no_shape_reserves_memory_for_a_false_count() {
     }
 }
 
-fn start(name: &'static str) -> Child {
+pub fn start(name: &'static str) -> Child {
     let mut command = program(name).command();
     command.stdin(Stdio::piped()).stdout(Stdio::piped());
     command.stderr(Stdio::null()).spawn().unwrap()
 }
 
 /// The result of `work`, which must not hang.
-fn in_time<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+pub fn in_time<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
     let (send, result) = mpsc::channel();
     thread::spawn(move || send.send(work()));
     result.recv_timeout(Duration::from_secs(60)).unwrap()
