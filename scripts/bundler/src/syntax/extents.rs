@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::paths::path_end;
-use super::tokens::{Kind, Tokens};
+use super::token::Kind;
+use super::tokens::Tokens;
 
 /// An item's place among the tokens.
 #[derive(Clone, Debug, Default)]

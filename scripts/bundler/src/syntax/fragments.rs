@@ -4,7 +4,8 @@ use super::extents::{
     angles, ends_operand, item, outermost, skip_angles, type_end, visibility_end,
 };
 use super::paths::path_end;
-use super::tokens::{Kind, Tokens};
+use super::token::Kind;
+use super::tokens::Tokens;
 
 /// Why a rule gave no match.
 #[derive(Clone, Copy, PartialEq, Eq)]

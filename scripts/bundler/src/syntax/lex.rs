@@ -2,7 +2,7 @@
 
 use cargo_metadata::Edition;
 
-use super::tokens::{Kind, Name, Token, Tokens};
+use super::token::{Kind, Name, Token};
 
 /// A line, and what is wrong there.
 pub type LexError = (usize, &'static str);
@@ -12,13 +12,6 @@ const OPERATORS: [&str; 24] = [
     "..=", "...", "<<=", ">>=", "::", "->", "=>", "==", "!=", "<=", ">=", "&&", "||", "..", "+=",
     "-=", "*=", "/=", "%=", "^=", "&=", "|=", "<<", ">>",
 ];
-
-/// The tokens of a file, between two delimiters that have no text.
-pub fn lex(text: &str, file: usize, edition: Edition) -> Result<Tokens, LexError> {
-    let mut list = split(text, file, edition)?;
-    list.insert(0, Token::new(Kind::Open, "", file, 1));
-    Tokens::link(list)
-}
 
 /// The tokens of any piece of code, and last an empty one that holds the space after them.
 pub(super) fn split(text: &str, file: usize, edition: Edition) -> Result<Vec<Token>, LexError> {

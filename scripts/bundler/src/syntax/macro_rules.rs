@@ -4,7 +4,8 @@
 use std::ops::Range;
 
 use super::fragments::{Miss, fragment_end};
-use super::tokens::{Context, Kind, Name, Token, Tokens};
+use super::token::{Context, Kind, Name, Token};
+use super::tokens::Tokens;
 
 enum Capture {
     /// With its kind of fragment.

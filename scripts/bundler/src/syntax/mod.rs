@@ -5,7 +5,9 @@ mod fragments;
 mod lex;
 pub mod macro_rules;
 pub mod paths;
+mod token;
 mod tokens;
 
-pub use self::lex::{LexError, lex};
-pub use self::tokens::{Attribute, Context, Kind, Name, Token, Tokens};
+pub use self::lex::LexError;
+pub use self::token::{Context, Kind, Name, Token};
+pub use self::tokens::{Attribute, Tokens, lex};

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::tokens::{Kind, Name, Tokens};
+use super::token::{Kind, Name};
+use super::tokens::Tokens;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Path {

@@ -1,168 +1,17 @@
 //! A flat list of tokens, which later stages edit in place.
 
 use std::ops::{Deref, DerefMut, Range};
-use std::sync::{Arc, LazyLock};
 
 use cargo_metadata::Edition;
 
 use super::lex::{LexError, split};
+use super::token::{Context, Kind, Token};
 
-pub type Name = Arc<str>;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Name,
-    /// With `_` and `$crate`.
-    Keyword,
-    /// A macro's `$name`.
-    Variable,
-    Lifetime,
-    Literal,
-    Punct,
-    Open,
-    Close,
-    Doc,
-}
-
-/// How much is known about what a token means.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Context {
-    /// Also the right side of a `macro_rules!` rule.
-    Code,
-    /// Passed to a macro.
-    Arguments,
-    /// The left side of a `macro_rules!` rule.
-    Matcher,
-}
-
-#[derive(Clone, Debug, Default)]
-struct Edit {
-    prefix: String,
-    text: Option<String>,
-    suffix: String,
-}
-
-#[derive(Clone, Debug)]
-pub struct Token {
-    pub kind: Kind,
-    /// As written. Analysis reads this, whatever the edit.
-    pub text: Name,
-    /// The spaces and comments before it, from the last line break of the token before.
-    pub before: Name,
-    /// The rest of its line, if no token follows there.
-    pub after: Name,
-    pub file: usize,
-    pub line: usize,
-    /// For a delimiter, the index of its counterpart; otherwise the token's own.
-    pub partner: usize,
-    pub context: Context,
-    /// Inside a `macro_rules!`.
-    pub in_definition: bool,
-    /// Inside a `stringify!`, where an edit would show.
-    pub quoted: bool,
-    pub removed: bool,
-    edit: Option<Box<Edit>>,
-}
-
-impl Token {
-    pub fn new(kind: Kind, text: &str, file: usize, line: usize) -> Token {
-        static NOTHING: LazyLock<Name> = LazyLock::new(Name::default);
-        Token {
-            kind,
-            text: text.into(),
-            before: NOTHING.clone(),
-            after: NOTHING.clone(),
-            file,
-            line,
-            partner: 0,
-            context: Context::Code,
-            in_definition: false,
-            quoted: false,
-            removed: false,
-            edit: None,
-        }
-    }
-
-    /// The identifier without its `r#`.
-    pub fn name(&self) -> Name {
-        self.text
-            .strip_prefix("r#")
-            .map_or_else(|| self.text.clone(), Name::from)
-    }
-
-    pub fn is_word(&self) -> bool {
-        matches!(self.kind, Kind::Name | Kind::Keyword)
-    }
-
-    /// Whether rustc reads it as it stands, and no macro does.
-    pub fn is_plain(&self) -> bool {
-        self.context == Context::Code && !self.in_definition
-    }
-
-    pub fn starts_line(&self) -> bool {
-        self.before.contains('\n')
-    }
-
-    /// The spaces between it and the start of its line.
-    pub fn indent(&self) -> &str {
-        let line = self.before.rsplit_once('\n').map_or("", |(_, line)| line);
-        &line[..line.len() - line.trim_start().len()]
-    }
-
-    pub fn printed(&self) -> String {
-        match self.edit.as_deref() {
-            Some(Edit {
-                prefix,
-                text,
-                suffix,
-            }) => {
-                format!("{prefix}{}{suffix}", text.as_deref().unwrap_or(&self.text))
-            }
-            None => self.text.to_string(),
-        }
-    }
-
-    pub fn replace(&mut self, text: impl Into<String>) {
-        self.edit.get_or_insert_default().text = Some(text.into());
-    }
-
-    pub fn prefix(&mut self, text: &str) {
-        self.edit.get_or_insert_default().prefix.insert_str(0, text);
-    }
-
-    pub fn suffix(&mut self, text: &str) {
-        self.edit.get_or_insert_default().suffix += text;
-    }
-
-    /// The tokens that an edit makes of this one.
-    fn edited(self) -> Vec<Token> {
-        let text = self.printed();
-        let Ok(mut pieces) = split(&text, self.file, Edition::E2018) else {
-            return vec![Token {
-                text: text.into(),
-                edit: None,
-                ..self
-            }];
-        };
-        pieces.pop();
-        if self.text.is_empty() {
-            // The delimiter of a file, which the lexer cannot see.
-            let at = if self.kind == Kind::Open {
-                0
-            } else {
-                pieces.len()
-            };
-            pieces.insert(at, Token::new(self.kind, "", self.file, self.line));
-        }
-        pieces.iter_mut().for_each(|piece| piece.line = self.line);
-        if let Some(first) = pieces.first_mut() {
-            first.before = format!("{}{}", self.before, first.before).into();
-        }
-        if let Some(last) = pieces.last_mut() {
-            last.after = self.after;
-        }
-        pieces
-    }
+/// The tokens of a file, between two delimiters that have no text.
+pub fn lex(text: &str, file: usize, edition: Edition) -> Result<Tokens, LexError> {
+    let mut list = split(text, file, edition)?;
+    list.insert(0, Token::new(Kind::Open, "", file, 1));
+    Tokens::link(list)
 }
 
 #[derive(Clone, Debug, Default)]
@@ -243,10 +92,7 @@ impl Tokens {
 
     /// Carries out the edits and removals. Indices from before mean nothing afterwards.
     pub fn commit(self) -> Result<Tokens, LexError> {
-        if !self
-            .iter()
-            .any(|token| token.removed || token.edit.is_some())
-        {
+        if !self.iter().any(|token| token.removed || token.is_edited()) {
             return Ok(self);
         }
         let mut list: Vec<Token> = Vec::with_capacity(self.len());
@@ -273,9 +119,10 @@ impl Tokens {
                     None => {}
                 }
             }
-            match token.edit {
-                Some(_) => list.extend(token.edited()),
-                None => list.push(token),
+            if token.is_edited() {
+                list.extend(edited(token));
+            } else {
+                list.push(token);
             }
         }
         Tokens::link(list)
@@ -477,4 +324,30 @@ impl Tokens {
         let literal = litrs::StringLit::parse(self.text(at)).ok()?;
         Some(literal.value().to_owned())
     }
+}
+
+/// The tokens that an edit makes of this one.
+fn edited(token: Token) -> Vec<Token> {
+    let text = token.printed();
+    let Ok(mut pieces) = split(&text, token.file, Edition::E2018) else {
+        return vec![Token::new(token.kind, &text, token.file, token.line)];
+    };
+    pieces.pop();
+    if token.text.is_empty() {
+        // The delimiter of a file, which the lexer cannot see.
+        let at = if token.kind == Kind::Open {
+            0
+        } else {
+            pieces.len()
+        };
+        pieces.insert(at, Token::new(token.kind, "", token.file, token.line));
+    }
+    pieces.iter_mut().for_each(|piece| piece.line = token.line);
+    if let Some(first) = pieces.first_mut() {
+        first.before = format!("{}{}", token.before, first.before).into();
+    }
+    if let Some(last) = pieces.last_mut() {
+        last.after = token.after;
+    }
+    pieces
 }

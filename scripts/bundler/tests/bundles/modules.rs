@@ -306,3 +306,39 @@ fn the_platform_is_left_for_the_judge_to_decide() {
             .ends_with(" judge\n")
     );
 }
+
+#[test]
+fn a_crate_may_be_handed_on_in_any_way_and_share_its_name_with_a_function() {
+    let main = r#"
+        use lib::{lib, Private};
+        use lib::inner::*;
+        mod sub { pub fn f() -> u8 { lib::lib() + lib::renamed::N + lib::listed::N } }
+        fn main() { println!("{} {} {} {} {}", lib(), sub::f(), leaf::N, lib::leaf::N, Private.me()); }"#;
+    let lib = r#"
+        pub extern crate leaf;
+        extern crate self as me;
+        pub use leaf as renamed;
+        pub use ::leaf::{self as listed};
+        pub fn lib() -> u8 { 1 }
+        pub mod inner { pub mod leaf { pub const N: u8 = 2 + ::leaf::N; } }
+        pub struct Private;
+        mod a { impl me::Private { pub fn me(&self) -> u8 { me::lib() + leaf::N } } }"#;
+    Fixture::empty()
+        .app(LIB, main)
+        .library("lib", "2021", "leaf = { path = '../leaf' }", lib)
+        .library("leaf", "2021", "", "pub const N: u8 = 10;")
+        .check_for(&target(&EDITIONS));
+}
+
+#[test]
+fn a_solution_of_edition_2015_finds_its_library() {
+    let main = r#"
+        #[macro_use(two)] extern crate lib;
+        mod sub { use lib::one; use std::fmt::Debug; pub fn f() -> Box<Debug> { Box::new(one() + ::lib::one() + ::own() + two!()) } }
+        fn own() -> u8 { 4 }
+        fn main() { println!("{:?}", sub::f()); }"#;
+    let lib = "pub fn one() -> u8 { 1 } #[macro_export] macro_rules! two { () => { 2 }; }";
+    Fixture::new(main, lib)
+        .manifest("app", "2015", LIB)
+        .check_for(&target(&EDITIONS));
+}
