@@ -78,7 +78,8 @@ pub fn object(source: &str, build: &Build) -> Result<Vec<u8>> {
             "--error-format=short",
         ]);
         rustc.arg(match build.goal {
-            Goal::Speed => "-Copt-level=3",
+            // Level 3 makes the file larger, and it then seldom fits.
+            Goal::Speed => "-Copt-level=2",
             Goal::Size => "-Copt-level=s",
         });
         run(&mut rustc)
