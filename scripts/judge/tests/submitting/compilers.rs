@@ -191,7 +191,9 @@ fn a_new_problem_passes_on_its_judges_compiler() {
         fixture
             .judge(&format!("new {judge} --judge {judge}"))
             .passes();
-        fixture.add_sample(judge, "2\n7 8\n", "7 8\n");
+        // The template for Codeforces first reads the number of tests.
+        let tests = if judge == "codeforces" { "1\n" } else { "" };
+        fixture.add_sample(judge, &format!("{tests}2\n7 8\n"), "7 8\n");
         fixture.judge(&format!("bundle {judge} --strict")).passes();
     }
 }
