@@ -1,4 +1,4 @@
-//! Searches and conversions of bytes, in plain Rust. The reader and its kernels share them.
+//! Searches in bytes, in plain Rust. The reader and its kernels share them.
 //!
 //! The loops here have no branch inside, so that the compiler turns them into vector code.
 
@@ -21,12 +21,6 @@ pub(crate) fn ends_line(byte: u8) -> bool {
     (byte == b'\r') | (byte == b'\n')
 }
 
-/// The first eight bytes as one number. The first byte is the lowest.
-#[inline(always)]
-pub(crate) fn load(bytes: &[u8]) -> u64 {
-    u64::from_le_bytes(bytes[..8].try_into().unwrap())
-}
-
 /// One bit for each byte of the first block of `text`. It is set for a blank.
 #[inline(always)]
 pub(crate) fn blank_mask(text: &[u8]) -> u64 {
@@ -35,7 +29,9 @@ pub(crate) fn blank_mask(text: &[u8]) -> u64 {
         *flag = is_blank(byte) as u8;
     }
     // The product has the low bits of eight bytes in its top byte.
-    let gather = |eight| load(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    let gather = |eight: &[u8]| {
+        u64::from_le_bytes(eight.try_into().unwrap()).wrapping_mul(0x0102_0408_1020_4080) >> 56
+    };
     flags
         .chunks(8)
         .rfold(0, |mask, eight| mask << 8 | gather(eight))
@@ -69,18 +65,4 @@ pub(crate) fn survey(text: &[u8]) -> (u64, bool) {
         breaks += pairs.map(|pair| is_break(pair) as u8).sum::<u8>() as u64;
     }
     (breaks, text[1..].is_ascii())
-}
-
-/// Eight times the character `0`.
-pub(crate) const ZEROS: u64 = 0x3030_3030_3030_3030;
-
-/// The number that eight digits spell, or `None` if a byte is above 9. The first digit is in the
-/// lowest byte. Neighbours are joined in three steps: `1 2 3 4 5 6 7 8`, `12 34 56 78`,
-/// `1234 5678`, `12345678`.
-#[inline(always)]
-pub(crate) fn join_digits(digits: u64) -> Option<u64> {
-    let above_nine = (digits.wrapping_add(0x7676_7676_7676_7676) | digits) & 0x8080_8080_8080_8080;
-    let twos = digits.wrapping_mul(10 << 8 | 1) >> 8 & 0x00FF_00FF_00FF_00FF;
-    let fours = twos.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_FFFF_0000_FFFF;
-    Some(fours.wrapping_mul(10_000 << 32 | 1) >> 32).filter(|_| above_nine == 0)
 }

@@ -116,6 +116,8 @@ mod output;
 mod read;
 #[cfg(feature = "simd")]
 mod simd;
+#[cfg(target_feature = "sse2")]
+mod sse2;
 #[cfg(feature = "simd")]
 mod window;
 mod write;

@@ -1,4 +1,4 @@
-//! Tokens without vector kernels: a bit mask tells where those of the next 64 bytes lie.
+//! Tokens without a window: a bit mask tells where those of the next 64 bytes lie.
 //!
 //! ```text
 //! text                       _12_345__6     (_ is a blank)
@@ -11,7 +11,7 @@
 
 use super::buffer::Buffer;
 use super::error::Error;
-use crate::bytes::{blank_mask, join_digits, load, BLOCK, ZEROS};
+use crate::bytes::{blank_mask, BLOCK};
 use std::ops::{Deref, Range};
 use std::str::FromStr;
 
@@ -61,7 +61,7 @@ impl Tokens {
     #[inline(always)]
     pub fn integer<T: FromStr>(&mut self, convert: impl Fn(i64) -> Option<T>) -> Result<T, Error> {
         let span = self.token()?;
-        let text = &self.bytes[span.start..span.start + 32];
+        let text = &self.bytes[span.end - 32..span.end];
         match decode(text, span.end - span.start, convert(-1).is_some()).and_then(convert) {
             Some(value) => Ok(value),
             None => self.parsed(self.last()),
@@ -104,30 +104,32 @@ fn scan(buffer: &mut Buffer) -> u64 {
     !blanks & before_last_blank
 }
 
-/// The first `length` bytes as a number, if they are up to 19 digits after a minus sign, which
-/// only a `signed` number may have.
+/// The last `length` of 32 bytes as a number, if they are up to 19 digits. Only a `signed` number
+/// may have a minus sign before them.
+#[cfg(target_feature = "sse2")]
 #[inline(always)]
 fn decode(text: &[u8], length: usize, signed: bool) -> Option<i64> {
-    const E8: u64 = 100_000_000;
+    use crate::sse2::{join_lanes, last_digits};
 
-    if length == 1 && text[0].is_ascii_digit() {
-        return Some((text[0] - b'0') as i64);
+    if length == 1 && text[31].is_ascii_digit() {
+        return Some((text[31] - b'0') as i64);
     }
-    let sign = (signed && text[0] == b'-') as usize;
-    // The shift puts zeros before the first digits, and drops what follows them.
-    let head = |digits: usize| join_digits((load(&text[sign..]) ^ ZEROS) << (64 - 8 * digits));
-    let eight = |from: usize| join_digits(load(&text[sign + from..]) ^ ZEROS);
+    let sign = (signed && *text.get(32_usize.wrapping_sub(length))? == b'-') as usize;
+    let last = |text, count| join_lanes(last_digits(text, count));
     let size = match length.wrapping_sub(sign) {
-        digits @ 1..=8 => head(digits)?,
-        digits @ 9..=16 => head(digits - 8)? * E8 + eight(digits - 8)?,
-        digits @ 17..=19 => {
-            (head(digits - 16)? * E8 + eight(digits - 16)?) * E8 + eight(digits - 8)?
-        }
+        count @ 1..=16 => last(text, count)?,
+        count @ 17..=19 => last(&text[..16], count - 16)? * 10_u64.pow(16) + last(text, 16)?,
         _ => return None,
     } as i64;
     // This leaves out `-0`, and all that is too large for an `i64`.
     let sign = sign as i64;
     Some((size ^ -sign).wrapping_add(sign)).filter(|_| size >= sign)
+}
+
+/// On other CPUs every integer is left to std.
+#[cfg(not(target_feature = "sse2"))]
+fn decode(_: &[u8], _: usize, _: bool) -> Option<i64> {
+    None
 }
 
 /// Every float is left to std.

@@ -20,7 +20,7 @@ mod avx2;
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
 mod avx2_survey;
 pub(crate) mod cpu;
-#[cfg(target_arch = "x86_64")]
+#[cfg(target_feature = "sse2")]
 mod decimal;
 mod isa;
 mod portable;
@@ -30,13 +30,13 @@ mod summaries;
 #[cfg(test)]
 mod tests;
 
-#[cfg(target_arch = "x86_64")]
+#[cfg(target_feature = "sse2")]
 pub(crate) use self::decimal::short_decimal;
 pub(crate) use self::stages::scan;
 pub(crate) use self::summaries::{extremes, survey};
 
 /// On other CPUs every float is left to std.
-#[cfg(not(target_arch = "x86_64"))]
+#[cfg(not(target_feature = "sse2"))]
 #[inline]
 pub(crate) fn short_decimal(_: &[u8], _: std::ops::Range<usize>) -> Option<f64> {
     None

@@ -18,7 +18,7 @@
 //! ```
 
 use super::isa::{Batch, Edge, Isa, Shape, BATCH, GROUP};
-use crate::bytes::{blank_mask, is_blank, join_digits, BLOCK, ZEROS};
+use crate::bytes::{blank_mask, is_blank, BLOCK};
 use crate::window::UNDECODED;
 
 /// A one in each of four 16-bit lanes.
@@ -107,4 +107,18 @@ impl Isa for Portable {
         let bit = |bits, &value| bits << 1 | (value != UNDECODED) as i32;
         (values, values.iter().rev().fold(0, bit))
     }
+}
+
+/// Eight times the character `0`.
+const ZEROS: u64 = 0x3030_3030_3030_3030;
+
+/// The number that eight digits spell, or `None` if a byte is above 9. The first digit is in the
+/// lowest byte. Neighbours are joined in three steps: `1 2 3 4 5 6 7 8`, `12 34 56 78`,
+/// `1234 5678`, `12345678`.
+#[inline(always)]
+fn join_digits(digits: u64) -> Option<u64> {
+    let above_nine = (digits.wrapping_add(0x7676_7676_7676_7676) | digits) & 0x8080_8080_8080_8080;
+    let twos = digits.wrapping_mul(10 << 8 | 1) >> 8 & 0x00FF_00FF_00FF_00FF;
+    let fours = twos.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_FFFF_0000_FFFF;
+    Some(fours.wrapping_mul(10_000 << 32 | 1) >> 32).filter(|_| above_nine == 0)
 }
