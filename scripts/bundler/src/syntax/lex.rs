@@ -36,6 +36,9 @@ pub(super) fn split(text: &str, file: usize, edition: Edition) -> Result<Vec<Tok
         let (kind, end) = lexer.token(start).ok_or((line, "a literal has no end"))?;
         let mut token = Token::new(kind, &text[start..end], file, line);
         token.before = share(gap);
+        if lexer.byte(start) == b'$' {
+            token.text = token.text.replace(' ', "").into();
+        }
         if matches!(kind, Kind::Literal | Kind::Doc) {
             line += token.text.matches('\n').count();
         }
@@ -185,10 +188,18 @@ impl Lexer<'_> {
                 (Kind::Lifetime, self.word_end(at + 1))
             }
             b'"' | b'\'' => (Kind::Literal, self.quoted_end(at)?),
-            b'$' if self.in_word(at + 1) => match self.word_end(at + 1) {
-                end if &self.text[at..end] == "$crate" => (Kind::Keyword, end),
-                end => (Kind::Variable, end),
-            },
+            b'$' if self.in_word(self.after_dollar(at)) => {
+                let (name, end) = (self.after_dollar(at), self.word_end(self.after_dollar(at)));
+                let is_crate = &self.text[name..end] == "crate";
+                (
+                    if is_crate {
+                        Kind::Keyword
+                    } else {
+                        Kind::Variable
+                    },
+                    end,
+                )
+            }
             _ if self.in_word(at) => return self.word(at),
             _ if !b":.<>=&|".contains(&self.byte(at + 1)) => (Kind::Punct, at + 1),
             _ => {
@@ -198,6 +209,11 @@ impl Lexer<'_> {
                 (Kind::Punct, at + operator.map_or(1, |it| it.len()))
             }
         })
+    }
+
+    /// Code that a tool has printed may say `$ name`.
+    fn after_dollar(&self, dollar: usize) -> usize {
+        dollar + 1 + usize::from(self.byte(dollar + 1) == b' ')
     }
 
     /// A word, or a literal that has one as its prefix.

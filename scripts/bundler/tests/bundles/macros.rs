@@ -23,7 +23,7 @@ pub fn exported_macros() -> Fixture {
         impl Counter { pub fn next(&self) -> u32 { self.0 + 1 } }
         #[macro_export(local_inner_macros)] macro_rules! local { () => { helper!() + double!(5) }; }
         #[macro_export] macro_rules! helper { () => { 1 }; }
-        #[macro_export] macro_rules! pick { ($name:ident) => { $crate::numbers::$name() }; }
+        #[macro_export] macro_rules! pick { ($ name : ident) => { $ crate :: numbers :: $ name () }; }
         #[macro_export] macro_rules! call { ($on:expr, $method:ident) => { $on.$method() }; }
         #[macro_export] macro_rules! callers { () => { crate::mine() }; }
         #[macro_export] macro_rules! unwanted { () => { $crate::helpers::unwanted() }; }
