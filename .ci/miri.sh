@@ -10,5 +10,6 @@ miri() { cargo +nightly miri test --quiet -p judge-io "$@"; }
 miri --features proconio --lib --test reading --test writing
 miri --features force-portable --test reading --test writing
 miri --no-default-features --test reading --test writing
+MIRIFLAGS=-Zmiri-disable-isolation miri --test processes -- --be chorus >/dev/null
 seq 100 | MIRIFLAGS=-Zmiri-disable-isolation miri --features proconio --test processes -- --be anywhere |
     grep -x 5050
