@@ -57,7 +57,13 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
     let is_typed = args.file.is_none() && io::stdin().is_terminal();
     let source: Box<dyn Read + Send> = match &args.file {
         Some(file) => {
-            let opened = File::open(input_path(&problem, file));
+            let path = input_path(&problem, file);
+            ensure!(
+                path.exists() && !path.is_dir(),
+                "{file:?} is neither a file nor a case of {}",
+                problem.name
+            );
+            let opened = File::open(path);
             Box::new(opened.with_context(|| format!("cannot read {}", file.display()))?)
         }
         None => Box::new(io::stdin()),
@@ -70,7 +76,7 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
         }
         built => built?,
     };
-    super::warn_about(&workspace, &problem, &solution);
+    super::warn_about(&workspace, &sites, &problem, &solution);
     if is_typed {
         terminal::note(format!("Type the input. {END_OF_INPUT} ends it."));
     }
@@ -159,7 +165,7 @@ fn new_case(problem: &Problem, name: &str) -> Result<[PathBuf; 2]> {
 fn input_path(problem: &Problem, file: &Path) -> PathBuf {
     let cases = judging::cases(&problem.samples).unwrap_or_default();
     match Case::called(&cases, &file.to_string_lossy())[..] {
-        [case] if !file.exists() => case.input.clone(),
+        [case] if !file.exists() || file.is_dir() => case.input.clone(),
         _ => file.into(),
     }
 }

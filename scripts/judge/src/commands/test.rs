@@ -130,7 +130,7 @@ fn test(workspace: &Workspace, selection: &Selection, args: &Args) -> Result<boo
     unready.extend(broken.iter().map(|(name, why)| unjudged(name, why).into()));
     for suite in &mut suites {
         suite.keep_cases(&args.cases)?;
-        super::warn_about(workspace, suite.problem, &suite.solution);
+        super::warn_about(workspace, &sites, suite.problem, &suite.solution);
     }
     let tasks: Vec<_> = suites.iter().flat_map(Suite::tasks).collect();
 

@@ -12,6 +12,7 @@ use crate::ui::terminal;
 
 /// How much more time and stack the checked build may take.
 const ALLOWANCE: u32 = 4;
+const PANICKED: Ending = Ending::Exited(101);
 
 impl Judge {
     /// Adds to a result what the checked build finds on its case. The verdict stays.
@@ -29,6 +30,10 @@ impl Judge {
         let (prints, panic) = split_at_panic(&stderr);
         if matches!(ending, Ending::Exceeded(Resource::Cpu | Resource::Wall)) && !is_late {
             result.add_remark("with overflow checks it is too slow, so this case is not checked");
+        }
+        // A panic hook of the solution's own may print nothing.
+        if panic.is_none() && ending == PANICKED && plain.ending != PANICKED {
+            result.failed_check = Some("with overflow checks, it panics and gives no place".into());
         }
         // Where both builds stop, the verdict says it already.
         let is_new = |place: &str| !plain.stderr.contains(&format!(" panicked at {place}:"));

@@ -141,7 +141,7 @@ impl Judge {
         };
         let decision = self.decide(launcher, case, &attempt).and_then(|decision| {
             if matches!(decision.0, Verdict::WrongAnswer | Verdict::RuntimeError) {
-                launcher.check_room()?;
+                launcher.check_room(&attempt.run)?;
             }
             Ok(decision)
         });

@@ -19,6 +19,8 @@ const KATTIS_ACCEPTED: i32 = 42;
 const KATTIS_WRONG: i32 = 43;
 /// The scratch folder where a Kattis validator leaves its reason.
 const FEEDBACK: &str = "feedback";
+/// All of it, because testlib's verdict comes before a comment of any length.
+const STDERR: &str = "referee-stderr";
 
 pub struct Referee {
     role: &'static str,
@@ -52,7 +54,7 @@ impl Referee {
         let input = copy(&read_clean(&case.input)?, "clean-input")?;
         let answer = case.answer.as_deref().map(read_clean).transpose()?;
         let answer_file = copy(answer.as_deref().unwrap_or_default(), "clean-answer")?;
-        let job = self.program.job(limits);
+        let job = self.program.job(limits).copy_stderr(&launcher.file(STDERR));
         Ok(match self.protocol {
             Protocol::Testlib => job
                 .args([input, launcher.file(OUTPUT)])
@@ -96,7 +98,12 @@ impl Referee {
         let accepted = Ok((Verdict::Accepted, String::new()));
         let wrong = |reason| Ok((Verdict::WrongAnswer, reason));
         let rejected = wrong(format!("rejected by the {role}{said}"));
-        let after = |start| run.stderr.lines().find_map(|line| line.strip_prefix(start));
+        let stderr = fs::read(launcher.file(STDERR))?;
+        let stderr = String::from_utf8_lossy(&stderr);
+        let after = |start| {
+            let mut lines = stderr.lines().chain(run.stderr.lines());
+            lines.find_map(|line| line.strip_prefix(start))
+        };
         let Ending::Exited(status) = run.ending else {
             bail!("the {role} {}{said}", run.ending);
         };
@@ -106,6 +113,7 @@ impl Referee {
             // `_pc(n)` exits with n, whatever that status means otherwise.
             (Protocol::Testlib, _) if after("partially correct").is_some() => rejected,
             (Protocol::Testlib, 0) => accepted,
+            (_, 1 | 2) if is_broken_python(&run.stderr) => bail!("the {role} has a mistake{said}"),
             // Wrong answer, wrong format, extra output, and an early end of output.
             (Protocol::Testlib, 1 | 2 | 4 | 8) => rejected,
             (Protocol::Testlib, 7) => {
@@ -127,4 +135,13 @@ impl Referee {
             _ => bail!("the {role} {}{said}", run.ending),
         }
     }
+}
+
+/// Python ends with testlib's statuses for a wrong answer. A failed `assert` or `int(…)` does mean
+/// that, but these errors are the script's own.
+fn is_broken_python(stderr: &str) -> bool {
+    let errors = "SyntaxError IndentationError TabError NameError ImportError ModuleNotFoundError";
+    let last = stderr.lines().last().unwrap_or_default();
+    let (name, reason) = last.split_once(": ").unwrap_or_default();
+    errors.split(' ').any(|error| error == name) || reason.starts_with("can't open file '")
 }

@@ -131,6 +131,13 @@ impl Workspace {
             .or_else(|| self.owner(Path::new(name)))
             .or_else(|| self.in_newest_contest(name));
         package.with_context(|| {
+            let mut members = self.metadata.packages.iter();
+            if let Some(member) = members.find(|member| member.name.as_str() == name) {
+                let manifest = self.relative(member.manifest_path.as_ref()).display();
+                return format!(
+                    "{name} is not a problem: {manifest} has no [package.metadata.judge] table"
+                );
+            }
             let typed = name.to_lowercase();
             let nearest = self.offer("nearest", |package| {
                 let name = package.name.to_lowercase();
@@ -215,14 +222,17 @@ impl Problem {
     }
 }
 
-/// Splits such names as `abc300-b`, `cf1850_b2` and `abc300-ex`.
+/// Splits such names as `abc300-b`, `cf1850_b2`, `abc300-ex` and `cf1850b`.
 fn contest_and_letter(name: &str) -> Option<(&str, &str)> {
-    let (contest, letter) = name.rsplit_once(['-', '_'])?;
+    let before_last_word = name
+        .trim_end_matches(|c: char| c.is_ascii_digit())
+        .trim_end_matches(|c: char| c.is_ascii_alphabetic());
+    let (contest, letter) = name.split_at(before_last_word.len());
     let is_letter = matches!(
         letter.to_ascii_lowercase().as_bytes(),
         [b'a'..=b'z'] | [b'a'..=b'z', b'0'..=b'9'] | b"ex"
     );
-    is_letter.then_some((contest, letter))
+    (is_letter && !contest.is_empty()).then_some((contest.trim_end_matches(['-', '_']), letter))
 }
 
 /// When a problem was started. A copy keeps only the second time, and an edit only the first.
@@ -233,7 +243,7 @@ fn created(package: &Package) -> Option<SystemTime> {
     folder.into_iter().chain(edited).min()
 }
 
-fn package_dir(package: &Package) -> &Path {
+pub fn package_dir(package: &Package) -> &Path {
     let dir = package.manifest_path.parent();
     dir.expect("a manifest lies in a folder").as_std_path()
 }

@@ -237,7 +237,7 @@ fn run_helper(
     let run = launcher.run(job, input, output)?;
     let text = fs::read(output)?;
     // A C++ program does not notice that its output was cut short.
-    launcher.check_room()?;
+    launcher.check_room(&run)?;
     let stderr = terminal::indent(&terminal::end_of_stderr(&run.stderr));
     ensure!(
         run.ending.is_success(),

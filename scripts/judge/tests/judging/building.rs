@@ -1,6 +1,8 @@
 //! What is judged is today's source of one problem alone, built as its judge builds it.
 
+use std::env::consts::EXE_SUFFIX;
 use std::fs::File;
+use std::process::Command;
 use std::time::{Duration, SystemTime};
 
 use crate::fixture::Fixture;
@@ -25,7 +27,9 @@ fn any_source_is_rebuilt_even_if_it_comes_with_an_old_time() {
     fixture.write("crates/library/Cargo.toml", LIBRARY);
     fixture.case("1", "", "");
     let main = r#"#[path = "../../../a module.rs"] mod module;
-        fn main() { print!("main=1 module={} library={} {}", module::N, library::N, include_str!("data")) }"#;
+        fn main() { print!("main=1 module={} library={} {} {}", module::N, library::N, include_str!("data"), env!("T")) }"#;
+    let script = r#"fn main() { println!("cargo::rustc-env=T={}", std::fs::read_to_string("table").unwrap()) }"#;
+    fixture.write("crates/p/build.rs", script);
     let checker = r#"fn main() { eprint!("checker=1"); std::process::exit(1) }"#;
     let files = [
         ("main", "crates/p/src/main.rs", main),
@@ -36,6 +40,7 @@ fn any_source_is_rebuilt_even_if_it_comes_with_an_old_time() {
             "pub const N: u8 =1;",
         ),
         ("data", "crates/p/src/data", "data=1"),
+        ("table", "crates/p/table", "table=1"),
         ("checker", "crates/p/examples/check.rs", checker),
     ];
     for (_, path, text) in files {
@@ -100,5 +105,30 @@ fn the_judges_flags_replace_the_users() {
         let judged = fixture.judge("test");
         judged.expect(0, &["1 passed"]);
         assert_eq!(judged.stderr, "");
+    }
+}
+
+#[test]
+fn the_judged_binary_is_left_where_cargo_leaves_its_own() {
+    let fixture = Fixture::empty();
+    let binary = fixture.path(format!("target/release/p{EXE_SUFFIX}"));
+    let printed = || Command::new(&binary).output().unwrap().stdout;
+    for number in ["1", "2"] {
+        let source = format!(r#"fn main() {{ print!("{number} {{}}", cfg!(ONLINE_JUDGE)) }}"#);
+        fixture.problem("p", &source, QUICK);
+        fixture.set_judge("codeforces");
+        fixture.case("1", "", format!("{number} true"));
+        fixture.judge("test").expect(0, &["1 passed"]);
+        assert_eq!(printed(), format!("{number} true").as_bytes());
+    }
+    // Neither build takes the other's file for its own, even with nothing to compile.
+    for _ in 0..2 {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args(["build", "--release", "--target-dir=target"]);
+        let built = cargo.current_dir(fixture.path("")).output().unwrap();
+        assert!(built.status.success());
+        assert_eq!(printed(), b"2 false");
+        fixture.judge("test").expect(0, &["1 passed"]);
+        assert_eq!(printed(), b"2 true");
     }
 }

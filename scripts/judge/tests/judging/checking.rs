@@ -53,9 +53,15 @@ fn a_partial_score_is_wrong_whatever_its_status() {
     let fixture = Fixture::puppet("time-limit = 20\nchecker = ['sh', 'c.sh']\nfull-score = 10");
     fixture.write("crates/p/c.sh", r#"cat "$2" >&2; exit "$(cat "$3")""#);
     fixture.case("WA-none", "say partially correct (0) no", "0");
+    let long = "x".repeat(10_000);
+    fixture.case("WA-long", format!("say partially correct (0) {long}"), "0");
+    fixture.case("AC-long", format!("say points 10 {long}"), "7");
     fixture.case("WA-some", "say partially correct (3) some", "3");
     fixture.case("WA-points", "say points 9.5 nearly", "7");
     fixture.case("AC-points", "say points 10 all", "7");
+    fixture.case("FAIL-python", "say SyntaxError: invalid syntax", "1");
+    fixture.case("FAIL-gone", "say python3: can't open file 'c.py'", "2");
+    fixture.case("WA-python", "say AssertionError: not sorted", "1");
     fixture.case("FAIL-kattis", "", "42");
     let cases = fixture.expect_named_verdicts();
     assert!(cases.text("WA-points", "message").contains("9.5 nearly"));

@@ -40,6 +40,11 @@ fn run_takes_a_pipe_a_file_or_a_case_and_saves_a_new_one() {
     from_file.expect(1, &["8\n", "exited with status 3"]);
     assert_eq!(fixture.judge_in("crates/p", "run old").stdout, "7\n");
 
+    for wrong in ["run p none", "run p samples"] {
+        let refused = fixture.judge(wrong);
+        refused.expect(2, &["neither a file nor a case of p"]);
+    }
+
     let input = format!("log note\nsay 9\nexit 0\n{}", "unread\n".repeat(50_000));
     let piped = fixture.judge_with_input("", "run p --save new", &input);
     piped.expect(0, &["note", "saved"]);
@@ -69,9 +74,9 @@ fn an_overflow_is_placed_and_leaves_the_verdict_alone() {
         let n: u8 = std::io::read_to_string(std::io::stdin()).unwrap().parse().unwrap();
         let unused = dbg!(n); // dbg!(0)
         if cfg!(all(debug_assertions, not(ONLINE_JUDGE))) { eprintln!("only in debug") }
-        debug_assert!(n != 7, "seven");
+        debug_assert!(n != 7, "seven"); if n == 1 { std::panic::set_hook(Box::new(|_| ())) }
         let total: u8 = std::hint::black_box([n, 1]).iter().sum();
-        println!("{}", total - 2 / n);
+        println!("{}", total - 2 / n - u8::from(n == 1));
     }"#;
     let fixture = Fixture::empty();
     fixture.problem("p", source, "time-limit = 20");
@@ -79,13 +84,19 @@ fn an_overflow_is_placed_and_leaves_the_verdict_alone() {
     fixture.case("AC-clean", "5", "6");
     fixture.case("AC-asserts", "7", "8");
     fixture.case("AC-wraps-in-std", "255", "0");
+    fixture.case("AC-wraps-silently", "1", "255");
     fixture.case("RE-in-both", "0", "");
     let report = fixture.judge("test --json");
     report.expect(1, &["main.rs:3:13: unused variable", "main.rs:3: `dbg!`"]);
     assert_eq!(report.stderr.lines().count(), 2);
     assert_eq!(report.stdout.matches("\"failed_check\": null").count(), 2);
     fixture.expect_named_verdicts();
-    let shown = ["main.rs:5:9: seven", "overflow at crates", "main.rs:6:"];
+    let shown = [
+        "main.rs:5:9: seven",
+        "overflow at crates",
+        "main.rs:6:",
+        "gives no place",
+    ];
     fixture.judge("test").expect(1, &shown);
     let one = fixture.judge("test --case AC-clean");
     one.expect(0, &["stderr with debug assertions", "only in debug"]);

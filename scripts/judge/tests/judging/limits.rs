@@ -59,6 +59,28 @@ fn waiting_for_a_core_is_not_the_solutions_time() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_judge_that_is_held_up_does_not_make_the_solution_late() {
+    // The solution stops the process that measures it, and ends. Its child lets that one go on.
+    let source = r#"fn main() {
+        unsafe extern "C" { safe fn kill(pid: u32, signal: i32) -> i32; safe fn fork() -> i32; }
+        let parent = std::os::unix::process::parent_id();
+        kill(parent, STOP);
+        if fork() == 0 {
+            std::thread::sleep(std::time::Duration::from_secs(1));
+            kill(parent, CONT);
+        }
+    }"#;
+    let source = source
+        .replace("STOP", &libc::SIGSTOP.to_string())
+        .replace("CONT", &libc::SIGCONT.to_string());
+    let fixture = Fixture::empty();
+    fixture.problem("p", &source, "time-limit = 0.5\noverflow = 'wrap'");
+    fixture.case("AC-quick", "", "");
+    fixture.expect_named_verdicts();
+}
+
+#[test]
 fn memory_is_what_the_solution_touches() {
     let fixture = Fixture::puppet("time-limit = 20\nmemory-limit = 64");
     fixture.case("AC-under", "hold 40", "");
@@ -106,7 +128,7 @@ fn on_codeforces_allocated_memory_counts_but_an_unused_stack_does_not() {
 fn a_case_sees_no_file_of_another() {
     let fixture = Fixture::empty();
     let source = r#"fn main() {
-        for path in ["memo".into(), std::env::temp_dir().join("memo-of-a-case")] {
+        for path in ["memo".into(), "../above".into(), std::env::temp_dir().join("memo-of-a-case")] {
             std::fs::File::create_new(path).unwrap();
         }
     }"#;
@@ -154,6 +176,7 @@ fn a_crash_is_named_even_after_the_right_answer() {
     fixture.case("RE-status", "say 1\nexit 7", "1");
     fixture.case("RE-panic", "panic oh \x1b[31mno", "");
     fixture.case("RE-signal", "abort", "");
+    fixture.case("FAIL-disk", "panic No space left on device", "");
     let cases = fixture.expect_named_verdicts();
     assert_eq!(cases.text("RE-status", "message"), "exited with status 7");
     assert!(

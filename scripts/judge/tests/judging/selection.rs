@@ -62,6 +62,8 @@ fn a_letter_means_the_newest_contest_and_a_typo_gets_the_nearest_names() {
     let typo = fixture.judge("test dequ");
     typo.expect(2, &["nearest are deque"]);
     assert_eq!(typo.stderr.matches(", ").count(), 4);
+    fixture.problem("cf2b", "fn main() {}", "time-limit = 'never'");
+    fixture.judge("test b").expect(2, &["cf2b", "time-limit"]);
 }
 
 #[test]
@@ -126,6 +128,23 @@ fn a_typo_in_one_table_is_named_and_spares_other_problems() {
         &["AC ", "q/1", "FAIL ", mistake[1], "1 passed, 1 failed"],
     );
     fixture.judge("test q").expect(0, &["1 passed"]);
+
+    let moved = "time-limit = 20\n[[bin]]\nname = 'p'\npath = 'src/gone.rs'";
+    fixture.problem("p", "fn main() {}", moved);
+    let all = fixture.judge("test");
+    all.expect(1, &["AC ", "q/1", "FAIL ", "there is no file", "gone.rs"]);
+
+    fixture.problem("p", "fn main() {}", "time-limit = 20\noverflow = 'wrap'");
+    fixture.set_judge("csess");
+    let warned = ["1 passed", "no judge is named \"csess\"", "cses"];
+    fixture.judge("test p").expect(0, &warned);
+    let manifest = fixture.read("crates/p/Cargo.toml");
+    fixture.write(
+        "crates/p/Cargo.toml",
+        manifest.replace(".judge]", ".jugde]"),
+    );
+    let unlisted = fixture.judge("test p");
+    unlisted.expect(2, &["Cargo.toml has no [package.metadata.judge]"]);
 }
 
 #[test]

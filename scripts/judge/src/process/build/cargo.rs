@@ -13,6 +13,7 @@ use itertools::Itertools;
 
 use super::flags::{Checks, Flags, stack_argument};
 use super::freshness::{self, Sources};
+use crate::process::says_disk_is_full;
 use crate::project::workspace::{Problem, Workspace, cargo};
 use crate::ui::terminal;
 
@@ -170,10 +171,7 @@ impl<'a> Cargo<'a> {
         let errors = errors.iter().find(|text| !text.is_empty());
         let text = errors.unwrap_or(&log.stderr);
         let shown = terminal::head(text, ERROR_LINES);
-        if ["No space left on device", "not enough space on the disk"]
-            .iter()
-            .any(|words| text.contains(words))
-        {
+        if says_disk_is_full(text) {
             return anyhow!("the disk is full:\n{shown}");
         }
         let own = log.diagnostics(DiagnosticLevel::Error, |id| *id == package.id);
@@ -260,12 +258,18 @@ fn one_line(warning: &Diagnostic) -> Option<String> {
 /// Copies an executable to where the build of another problem's namesake does not replace it.
 fn set_aside(built: &Path, problem: &Problem) -> Result<PathBuf> {
     let folder = built.with_file_name(format!("{}.own", problem.name));
+    copy_into(&folder, built)
+}
+
+/// Replaces the folder's file of that name, and never writes to it: it may be running, or be a
+/// link to a file of cargo's.
+pub fn copy_into(folder: &Path, built: &Path) -> Result<PathBuf> {
     let name = built.file_name().expect("an executable is a file");
-    fs::create_dir_all(&folder)?;
-    // Another `judge` may be running the last copy, and a running file cannot be written to.
-    let unfinished = tempfile::tempdir_in(&folder)?;
+    fs::create_dir_all(folder)?;
+    let unfinished = tempfile::tempdir_in(folder)?;
     let (copy, kept) = (unfinished.path().join(name), folder.join(name));
-    fs::copy(built, &copy)?;
+    // A link is free, and safe, as a new build makes a new file.
+    fs::hard_link(built, &copy).or_else(|_| fs::copy(built, &copy).map(drop))?;
     fs::rename(copy, &kept)?;
     Ok(kept)
 }

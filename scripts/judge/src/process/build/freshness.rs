@@ -4,7 +4,7 @@
 //! moved or copied into place. We keep a hash of each file that the compiler has read, and give
 //! the present time to any that changed without getting a newer one.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hasher};
 use std::io::Write;
@@ -15,7 +15,7 @@ use anyhow::{Context, Result};
 use itertools::Itertools;
 use walkdir::WalkDir;
 
-use crate::project::workspace::Workspace;
+use crate::project::workspace::{Workspace, package_dir};
 
 /// Paths are as the compiler wrote them: absolute, or from the workspace's root.
 type Hashes = BTreeMap<PathBuf, Option<u64>>;
@@ -90,7 +90,7 @@ impl<'a> Sources<'a> {
     }
 
     /// The files that the compiler has read since the record was saved, and that it lacks.
-    fn unrecorded(&self) -> Vec<PathBuf> {
+    fn unrecorded(&self) -> HashSet<PathBuf> {
         let folder = super::folder(self.workspace);
         let lists = WalkDir::new(&folder)
             .into_iter()
@@ -105,12 +105,29 @@ impl<'a> Sources<'a> {
             .filter(|list| {
                 modified(list.path()).is_some_and(|time| time + CLOCK_STEP >= self.saved)
             });
-        lists
-            .flat_map(|list| listed_in(list.path()))
-            .filter(|path| !self.hashes.contains_key(path))
-            .filter(|path| !path.starts_with(&folder) && !is_downloaded(path))
-            .unique()
-            .collect()
+        let mut read: HashSet<_> = lists.flat_map(|list| listed_in(list.path())).collect();
+        // A build script that does not name the files it reads depends on its whole package.
+        for package in &self.workspace.metadata.packages {
+            let scripts = package.targets.iter().filter(|it| it.is_custom_build());
+            let mut scripts = scripts.map(|it| self.workspace.relative(it.src_path.as_ref()));
+            if scripts.any(|script| read.contains(script) || self.hashes.contains_key(script)) {
+                read.extend(self.files_in(package_dir(package)));
+            }
+        }
+        read.retain(|path| {
+            !self.hashes.contains_key(path) && !path.starts_with(&folder) && !is_downloaded(path)
+        });
+        read
+    }
+
+    fn files_in(&self, folder: &Path) -> impl Iterator<Item = PathBuf> {
+        let walk = WalkDir::new(folder).min_depth(1).into_iter();
+        let entries = walk.filter_entry(|entry| {
+            let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+            !is_hidden && entry.path() != self.workspace.target_dir()
+        });
+        let files = entries.flatten().filter(|it| !it.file_type().is_dir());
+        files.map(|it| it.into_path())
     }
 }
 

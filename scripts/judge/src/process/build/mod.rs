@@ -2,6 +2,7 @@
 //!
 //! A solution is built twice, side by side: with its judge's flags, for the verdict, and with
 //! overflow checks. Both builds are incremental, and have folders of their own in `target/judge`.
+//! The first is also put in `target/release`, where people and their scripts look for it.
 
 mod cargo;
 mod cpp;
@@ -11,7 +12,7 @@ mod freshness;
 use std::path::{Path, PathBuf};
 use std::thread;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use cargo_metadata::{Message, Target};
 use itertools::Itertools;
 
@@ -64,16 +65,20 @@ pub fn solutions(workspace: &Workspace, problems: &[Problem]) -> Result<Vec<Resu
             Err(error) if add_missing_crates(workspace, problem, &error)? => {
                 solutions(workspace, std::slice::from_ref(problem))?.remove(0)
             }
-            plain => Ok(Solution::new(plain?, checked.flatten())),
+            plain => Ok(Solution::new(workspace, plain?, checked.flatten())),
         }
     });
     Ok(solutions.collect())
 }
 
 fn solution_unit<'a>(sites: &Sites, problem: &'a Problem, checks: Checks) -> Result<Unit<'a>> {
+    let target = problem.binary()?;
+    // Cargo would refuse all that is built with it.
+    let source = &target.src_path;
+    ensure!(source.is_file(), "there is no file {source}");
     Ok(Unit {
         problem,
-        target: problem.binary()?,
+        target,
         flags: Flags::of(sites.get_or_other(&problem.settings.judge)?, checks),
     })
 }
@@ -105,7 +110,7 @@ fn add_missing_crates(
 }
 
 impl Solution {
-    fn new(plain: Built, checked: Option<Result<Built>>) -> Self {
+    fn new(workspace: &Workspace, plain: Built, checked: Option<Result<Built>>) -> Self {
         let mut warnings = plain.warnings;
         let checked = checked.transpose().unwrap_or_else(|error| {
             warnings.push(format!(
@@ -116,6 +121,11 @@ impl Solution {
         // A name that only debugging code uses is not worth a warning.
         if let Some(checked) = &checked {
             warnings.retain(|warning| checked.warnings.contains(warning));
+        }
+        let release = workspace.target_dir().join("release");
+        if let Err(error) = cargo::copy_into(&release, &plain.executable) {
+            let release = workspace.relative(&release).display();
+            warnings.push(format!("cannot put the new binary in {release}: {error}"));
         }
         Self {
             executable: plain.executable,

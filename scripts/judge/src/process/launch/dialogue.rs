@@ -6,7 +6,6 @@ use std::path::Path;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
 use std::thread;
-use std::time::Duration;
 
 pub struct Transcript {
     page: Arc<Mutex<Page>>,
@@ -57,7 +56,7 @@ impl Transcript {
     /// Waits for the last words of programs that have ended.
     pub fn finish(self) {
         drop(self.listening);
-        let _ = self.silence.recv_timeout(Duration::from_secs(1));
+        let _ = self.silence.recv_timeout(super::LAST_WORDS);
         let _ = self.page.lock().unwrap().file.flush();
     }
 }

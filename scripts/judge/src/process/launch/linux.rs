@@ -47,12 +47,35 @@ pub fn memory(pid: pid_t) -> Option<u64> {
 
 /// The longest that any of the process's threads has waited for a core, in total.
 pub fn time_queued(pid: pid_t) -> Option<Duration> {
-    let threads = fs::read_dir(format!("/proc/{pid}/task")).ok()?.flatten();
-    let waits = threads.filter_map(|thread| {
-        let fields = fs::read_to_string(thread.path().join("schedstat")).ok()?;
-        fields.split(' ').nth(1)?.parse().ok()
-    });
+    let waits = of_each_thread(pid, "schedstat");
+    let waits = waits.filter_map(|fields| fields.split(' ').nth(1)?.parse().ok());
     waits.max().map(Duration::from_nanos)
+}
+
+/// The process's CPU time so far, if a thread of it runs, or waits for a core or the disk.
+pub fn cpu_if_awake(pid: pid_t) -> Option<Duration> {
+    // The state follows the thread's name, which may hold any text.
+    let is_awake = |stat: String| {
+        stat.rsplit(") ")
+            .next()
+            .is_some_and(|it| it.starts_with(['R', 'D']))
+    };
+    of_each_thread(pid, "stat").any(is_awake).then_some(())?;
+    // SAFETY: `timespec` is plain numbers, and both pointers are to live locals.
+    unsafe {
+        let (mut clock, mut time) = (0, std::mem::zeroed());
+        let is_read = libc::clock_getcpuclockid(pid, &mut clock) == 0
+            && libc::clock_gettime(clock, &mut time) == 0;
+        is_read.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+    }
+}
+
+fn of_each_thread(pid: pid_t, file: &str) -> impl Iterator<Item = String> {
+    let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter();
+    threads.flatten().flatten().filter_map(move |thread| {
+        let bytes = fs::read(thread.path().join(file)).ok()?;
+        Some(String::from_utf8_lossy(&bytes).into_owned())
+    })
 }
 
 fn status(pid: pid_t, key: &str) -> Option<u64> {

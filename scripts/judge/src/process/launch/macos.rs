@@ -23,3 +23,7 @@ pub fn memory(pid: pid_t) -> Option<u64> {
 pub fn time_queued(_pid: pid_t) -> Option<Duration> {
     None
 }
+
+pub fn cpu_if_awake(_pid: pid_t) -> Option<Duration> {
+    None
+}

@@ -22,7 +22,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
@@ -31,6 +31,7 @@ pub use self::supervise::serve;
 use self::unix as os;
 #[cfg(windows)]
 use self::windows as os;
+use super::says_disk_is_full;
 
 /// Sizes are in bytes.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -217,7 +218,10 @@ impl Job {
             return Ok((command, None));
         }
         let home = TempDir::with_prefix_in("judge-", scratch).context(NO_FOLDER)?;
-        command.current_dir(&home);
+        // One level down, so that `..` is the run's own too.
+        let dir = home.path().join("case");
+        std::fs::create_dir(&dir).context(NO_FOLDER)?;
+        command.current_dir(dir);
         command.envs(["TMPDIR", "TMP"].map(|name| (name, home.path())));
         Ok((command, Some(home)))
     }
@@ -227,6 +231,8 @@ impl Job {
     }
 }
 
+/// How long to wait for the rest of what an ended program wrote, which a verdict may rest on.
+const LAST_WORDS: Duration = Duration::from_secs(10);
 const LAUNCHER_GONE: &str = "the process that runs the programs has stopped";
 const NO_FOLDER: &str = "cannot make a temporary folder";
 
@@ -288,11 +294,18 @@ impl Launcher {
     }
 
     /// Fails if the disk is full. A program that could not write is not to blame for what followed.
-    pub fn check_room(&self) -> Result<()> {
+    pub fn check_room(&self, run: &Run) -> Result<()> {
+        let folder = std::env::temp_dir();
+        let failure = || format!("cannot keep the output in {}", folder.display());
+        // Another case may have made room since.
+        ensure!(
+            !says_disk_is_full(&run.stderr),
+            "{}: the disk is full",
+            failure()
+        );
         let probe = tempfile::tempfile_in(&self.scratch);
         let written = probe.and_then(|mut file| file.write_all(&[1; 1 << 16]));
-        let folder = std::env::temp_dir();
-        written.with_context(|| format!("cannot keep the output in {}", folder.display()))
+        written.with_context(failure)
     }
 
     fn ask<const N: usize>(&mut self, request: &Request) -> Result<[Run; N]> {

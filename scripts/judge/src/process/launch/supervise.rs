@@ -12,7 +12,7 @@ use anyhow::{Context, Result};
 use tempfile::TempDir;
 
 use super::dialogue::Transcript;
-use super::{Ending, Job, Limits, Request, Response, Run, Usage, os, send};
+use super::{Ending, Job, LAST_WORDS, Limits, Request, Response, Run, Usage, os, send};
 
 /// How often a running program is measured. Its end is noticed at once.
 pub const TICK: Duration = Duration::from_millis(10);
@@ -150,6 +150,7 @@ impl Supervisor<'_> {
             limits: job.limits,
             success: Ending::Exited(job.success),
             queued: Duration::ZERO,
+            has_slept: false,
             streams: Some(streams),
             stderr_tail,
             usage: Usage::default(),
@@ -192,6 +193,9 @@ struct Program {
     success: Ending,
     /// Time spent waiting for a free core, which is the machine's fault and not the program's.
     queued: Duration,
+    /// If not, its real time past its CPU time is the machine's fault too. The system reports a
+    /// wait only when it is over, and on a busy machine we may see the program's end late.
+    has_slept: bool,
     streams: Option<Streams>,
     stderr_tail: Receiver<String>,
     usage: Usage,
@@ -203,6 +207,7 @@ impl Program {
     fn poll(&mut self, cancel: bool) -> Result<()> {
         let ended = self.process.has_ended()?;
         let elapsed = self.process.started.elapsed();
+        let awake = self.process.cpu_if_awake();
         if !ended || elapsed > self.limits.wall {
             self.queued = self.queued.max(self.process.time_queued());
         }
@@ -212,6 +217,12 @@ impl Program {
         }
         if ended {
             return self.finish(None);
+        }
+        match awake {
+            Some(cpu) => self.usage.wall = self.usage.wall.min(cpu),
+            // A process that has just ended is not awake either.
+            None if self.process.has_ended()? => return self.finish(None),
+            None => self.has_slept = true,
         }
         self.usage.memory = self.usage.memory.max(self.process.memory());
         // A little more time shows how near a miss it was.
@@ -229,6 +240,9 @@ impl Program {
     fn finish(&mut self, stopped: Option<Ending>) -> Result<()> {
         let (own_ending, cpu, memory) = self.process.finish()?;
         self.usage.cpu = cpu;
+        if !self.has_slept {
+            self.usage.wall = self.usage.wall.min(cpu);
+        }
         self.usage.memory = self.usage.memory.max(memory);
         let exceeded = self.usage.exceeds(&self.limits).map(Ending::Exceeded);
         self.ending = exceeded.or(stopped).or(Some(own_ending));
@@ -244,7 +258,7 @@ impl Program {
 
     fn into_run(self) -> Run {
         // Only a descendant that escaped being killed can still hold stderr open.
-        let stderr = self.stderr_tail.recv_timeout(Duration::from_secs(1));
+        let stderr = self.stderr_tail.recv_timeout(LAST_WORDS);
         Run {
             ending: self.ending.expect("it was watched to its end"),
             usage: self.usage,

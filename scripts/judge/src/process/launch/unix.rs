@@ -79,6 +79,11 @@ impl Process {
         system::time_queued(self.pid).unwrap_or_default()
     }
 
+    /// Nothing if it sleeps, or if the system does not tell.
+    pub fn cpu_if_awake(&self) -> Option<Duration> {
+        system::cpu_if_awake(self.pid)
+    }
+
     /// Kills what is left of the group. Gives the leader's ending, CPU time and peak memory.
     pub fn finish(&mut self) -> io::Result<(Ending, Duration, u64)> {
         self.reaped = true;

@@ -94,6 +94,10 @@ impl Process {
         Duration::ZERO
     }
 
+    pub fn cpu_if_awake(&self) -> Option<Duration> {
+        None
+    }
+
     /// Kills what is left of the job. Gives the process's ending, CPU time and peak memory.
     pub fn finish(&mut self) -> io::Result<(Ending, Duration, u64)> {
         // SAFETY: the handle is open.
