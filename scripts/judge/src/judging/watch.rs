@@ -10,7 +10,8 @@ use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use super::cases::is_case_file;
 use crate::process::build;
-use crate::project::workspace::{Selection, Workspace};
+use crate::project::settings::Program;
+use crate::project::workspace::{Problem, Selection, Workspace};
 
 /// An editor saves a file in several steps, and this long a pause means that it is done.
 const PAUSE: Duration = Duration::from_millis(40);
@@ -49,6 +50,7 @@ impl Watcher {
             .chain([workspace.root().join("Cargo.toml")])
             .chain(build::known_sources(workspace))
             .filter(|path| !others.iter().any(|other| path.starts_with(&other.dir)))
+            .chain(problems.iter().flat_map(referee_files))
             .map(|path| real(&path))
             .collect();
         self.samples = problems.iter().map(|it| real(&it.samples)).collect();
@@ -93,4 +95,16 @@ impl Watcher {
                 && !is_editors
                 && !path.starts_with(&self.target)
     }
+}
+
+/// The files that the table names for its checker and its interactor, wherever they lie.
+fn referee_files(problem: &Problem) -> impl Iterator<Item = PathBuf> {
+    let settings = &problem.settings;
+    let programs = settings.checker.iter().chain(&settings.interactor);
+    let words = programs.flat_map(|program| match program {
+        Program::File(file) => std::slice::from_ref(file),
+        Program::Command(words) => words,
+    });
+    let paths = words.map(|word| problem.dir.join(word));
+    paths.filter(|path| path.is_file())
 }

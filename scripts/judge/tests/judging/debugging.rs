@@ -142,6 +142,9 @@ fn watch_runs_again_after_each_save() {
         lines.any(|line| line.contains(wanted)) && lines.any(|line| line.starts_with("Waiting"))
     };
     let manifest = fixture.read("crates/p/Cargo.toml");
+    #[cfg(unix)]
+    let with_checker = format!("{manifest}checker = ['sh', '../../tools/check']");
+    fixture.write("tools/check", "echo first; exit 1");
     let saves = [
         (
             "elsewhere/m.rs",
@@ -151,6 +154,10 @@ fn watch_runs_again_after_each_save() {
         ("samples/p/1.out", "3", "expected `3`"),
         ("crates/p/Cargo.toml", "?", "cannot read the workspace"),
         ("crates/p/Cargo.toml", &manifest, "expected `3`"),
+        #[cfg(unix)]
+        ("crates/p/Cargo.toml", &with_checker, "checker: first"),
+        #[cfg(unix)]
+        ("tools/check", "echo second; exit 1", "checker: second"),
     ];
     let has_started = sees("1 passed");
     let missed = saves.iter().find(|(path, text, wanted)| {
