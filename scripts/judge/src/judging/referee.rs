@@ -98,14 +98,14 @@ impl Referee {
         let accepted = Ok((Verdict::Accepted, String::new()));
         let wrong = |reason| Ok((Verdict::WrongAnswer, reason));
         let rejected = wrong(format!("rejected by the {role}{said}"));
+        let Ending::Exited(status) = run.ending else {
+            bail!("the {role} {}{said}", run.ending);
+        };
         let stderr = fs::read(launcher.file(STDERR))?;
         let stderr = String::from_utf8_lossy(&stderr);
         let after = |start| {
             let mut lines = stderr.lines().chain(run.stderr.lines());
             lines.find_map(|line| line.strip_prefix(start))
-        };
-        let Ending::Exited(status) = run.ending else {
-            bail!("the {role} {}{said}", run.ending);
         };
         match (self.protocol, status) {
             (Protocol::Kattis, KATTIS_ACCEPTED) => accepted,
