@@ -30,6 +30,14 @@ pub struct Upgrade {
     record: Record,
 }
 
+/// What `cargo check` says. A target is named by its main source.
+struct Checked {
+    built: BTreeSet<String>,
+    errors: BTreeMap<String, String>,
+    /// Such as a manifest that asks for the old version of judge-io.
+    cargo_errors: String,
+}
+
 /// Warns if the workspace around the current folder has an old copy of judge-io.
 pub fn remind() {
     if Upgrade::plan().is_ok_and(|upgrade| upgrade.library_is_behind) {
@@ -127,11 +135,22 @@ impl Upgrade {
 
         // Not `target/`, where a running editor may hold cargo's lock.
         let scratch = tempfile::tempdir()?;
-        let (before, _) = self.check(scratch.path())?;
+        let before = self.check(scratch.path())?.built;
+        // Cargo will write the new version there, and that too may have to be taken back.
+        let lock = self.root.join("Cargo.lock");
+        if let Some(contents) = read(&lock)? {
+            change.replace(lock, contents);
+        }
         change.apply_if(|| {
-            let (after, errors) = self.check(scratch.path())?;
-            let broken = before.difference(&after).collect_vec();
-            let errors = broken.iter().filter_map(|name| errors.get(*name)).join("");
+            let after = self.check(scratch.path())?;
+            let broken = before.difference(&after.built).collect_vec();
+            let errors = match after.errors.is_empty() {
+                true => after.cargo_errors,
+                false => broken
+                    .iter()
+                    .filter_map(|name| after.errors.get(*name))
+                    .join(""),
+            };
             ensure!(
                 broken.is_empty(),
                 "nothing was changed, because these would not build with the new judge-io: {}\n\
@@ -143,13 +162,17 @@ impl Upgrade {
         })
     }
 
-    /// The main sources of the targets that pass `cargo check`, and the errors of the others.
-    fn check(&self, target_dir: &Path) -> Result<(BTreeSet<String>, BTreeMap<String, String>)> {
+    fn check(&self, target_dir: &Path) -> Result<Checked> {
         let spinner = terminal::spinner("Checking that the problems build");
         spinner.enable_steady_tick(std::time::Duration::from_millis(100));
         let output = cargo()
             .args(["check", "--workspace", "--lib", "--bins", "--examples"])
-            .args(["--keep-going", "--message-format=json", "--target-dir"])
+            .args([
+                "--quiet",
+                "--keep-going",
+                "--message-format=json",
+                "--target-dir",
+            ])
             .arg(target_dir)
             .current_dir(&self.root)
             .output()
@@ -169,7 +192,11 @@ impl Upgrade {
                 _ => {}
             }
         }
-        Ok((built, errors))
+        Ok(Checked {
+            built,
+            errors,
+            cargo_errors: String::from_utf8_lossy(&output.stderr).into(),
+        })
     }
 }
 

@@ -12,7 +12,6 @@ fn old_workspace() -> Fixture {
     let fixture = Fixture::empty();
     let archive = repository().join("scripts/judge/tests/submitting/workspace-0.1.0.tar.gz");
     fixture.command("tar", "-xzf").arg(archive).passes();
-    fixture.write(".git/info/exclude", "Cargo.lock");
     fixture
 }
 
@@ -87,12 +86,22 @@ fn an_upgrade_that_would_break_a_program_is_taken_back() {
         fn main() { judge_io::generator::Choices::from_args().is_max(1) }";
     fixture.write("crates/echo/stress/generator.rs", clash);
     fixture.write("crates/talk/src/main.rs", "unfinished");
+    fixture.command(env!("CARGO"), "generate-lockfile").passes();
     fixture.commit();
 
     let printed = fixture.judge("upgrade").exits_with(2).stderr;
     assert_has(&printed, &["generator.rs", "is_max", "--no-check"]);
     assert!(!printed.contains("talk"), "{printed}");
     assert_eq!(changed_files(&fixture), "");
+
+    let pinned = fixture
+        .read("Cargo.toml")
+        .replace("{ path", "{ version = '0.1', path");
+    fixture.write("Cargo.toml", &pinned);
+    fixture
+        .judge("upgrade")
+        .refuses(2, &["judge-io = \"^0.1\""]);
+    assert_eq!(changed_files(&fixture), " M Cargo.toml\n");
 }
 
 #[test]
