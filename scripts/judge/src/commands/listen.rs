@@ -37,7 +37,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     say("Click Competitive Companion's button on a problem or a contest. Ctrl-C stops.");
 
     // For each click: how many pages have come, and the solutions to open when all have.
-    let mut batches = HashMap::<String, (usize, Vec<PathBuf>)>::new();
+    let mut batches = HashMap::<String, (usize, Vec<(PathBuf, Editor)>)>::new();
     let mut all_created = true;
     thread::scope(|scope| {
         for request in requests {
@@ -51,16 +51,16 @@ pub fn run(args: Args) -> Result<ExitCode> {
             let received = receive(&page, args.judge.as_deref())
                 .with_context(|| format!("cannot start {:?}", page.name));
             all_created &= received.is_ok();
-            let (solution, editor) = received.inspect_err(report_error).ok().unzip();
 
             let Batch { id, size } = page.batch.unwrap_or_default();
             let (arrived, mut solutions) = batches.remove(&id).unwrap_or_default();
-            solutions.extend(solution);
+            solutions.extend(received.inspect_err(report_error));
             if arrived + 1 < size {
                 batches.insert(id, (arrived + 1, solutions));
                 continue;
             }
-            if let Some(editor) = editor {
+            let (solutions, editors): (Vec<_>, Vec<_>) = solutions.into_iter().unzip();
+            if let Some(editor) = editors.into_iter().next() {
                 // The next click must not wait until the editor is closed.
                 scope.spawn(move || editor.open(&solutions));
             }

@@ -30,11 +30,19 @@ impl Change {
         self.push(path.into(), Some(contents.into()), None, false)
     }
 
-    /// Like [`create`](Self::create), with the contents and permissions of another file.
+    /// Like [`create`](Self::create), with the contents of another file. A script stays executable,
+    /// and the copy of a read-only file can be edited.
     pub fn copy(&mut self, from: &Path, path: impl Into<PathBuf>) -> Result<&mut Self> {
         let contents = fs::read(from).with_context(|| format!("cannot read {}", from.display()))?;
-        let permissions = from.metadata()?.permissions();
-        Ok(self.push(path.into(), Some(contents), Some(permissions), false))
+        #[cfg(unix)]
+        let permissions = {
+            use std::os::unix::fs::PermissionsExt;
+            let mode = from.metadata()?.permissions().mode();
+            Some(Permissions::from_mode(mode | 0o200))
+        };
+        #[cfg(not(unix))]
+        let permissions = None;
+        Ok(self.push(path.into(), Some(contents), permissions, false))
     }
 
     /// A file that may exist. It keeps its permissions, and a link to it stays a link.

@@ -7,10 +7,12 @@ use anyhow::{Context, Result, ensure};
 use toml_edit::{DocumentMut, Item, TableLike, value};
 use walkdir::{DirEntry, WalkDir};
 
+use super::stress::enable_generator;
 use super::template::example_path;
 use crate::project::files::resolve;
 
 const DEPENDENCIES: [&str; 3] = ["dependencies", "dev-dependencies", "build-dependencies"];
+const PROGRAMS: [&str; 4] = ["generator", "reference", "interactor", "checker"];
 const NOT_COPIED: [&str; 4] = ["Cargo.toml", "Cargo.lock", "target", ".git"];
 
 pub struct OwnTemplate {
@@ -47,10 +49,7 @@ impl OwnTemplate {
         for entry in entries.into_iter().filter_entry(is_copied) {
             let source = entry?.into_path();
             let path = source.strip_prefix(&self.folder)?;
-            let role = ["generator", "reference", "interactor"]
-                .into_iter()
-                .find(|role| path == Path::new(&format!("examples/{role}.rs")));
-            let path = role.map_or(path.into(), |role| example_path(problem, role).into());
+            let path = renamed(path, problem).map_or(path.into(), PathBuf::from);
             if source.is_file() {
                 files.push((source, path));
             }
@@ -58,13 +57,32 @@ impl OwnTemplate {
         Ok(files)
     }
 
-    /// Adds the template's dependencies, features, lints and judge settings to a crate in `home`.
-    pub fn extend_manifest(&self, manifest: &mut DocumentMut, home: &Path) -> Result<()> {
+    /// Adds what the template's files need to the manifest of a problem in `home`.
+    pub fn extend_manifest(
+        &self,
+        manifest: &mut DocumentMut,
+        problem: &str,
+        home: &Path,
+    ) -> Result<()> {
         let path = self.folder.join("Cargo.toml");
-        if !path.exists() {
-            return Ok(());
+        if path.exists() {
+            self.merge(&path, manifest, problem, home)?;
         }
-        let mut own: DocumentMut = fs::read_to_string(&path)?
+        if self.folder.join("examples/generator.rs").exists() {
+            enable_generator(manifest)?;
+        }
+        Ok(())
+    }
+
+    /// Takes the dependencies, features, lints and judge settings of the manifest at `path`.
+    fn merge(
+        &self,
+        path: &Path,
+        manifest: &mut DocumentMut,
+        problem: &str,
+        home: &Path,
+    ) -> Result<()> {
+        let mut own: DocumentMut = fs::read_to_string(path)?
             .parse()
             .with_context(|| format!("cannot read {}", path.display()))?;
         self.move_paths(own.as_table_mut(), home)?;
@@ -90,8 +108,15 @@ impl OwnTemplate {
             .try_fold(own.as_item(), |item, key| item.get(key))
             .and_then(Item::as_table_like);
         for (key, item) in settings.into_iter().flat_map(TableLike::iter) {
+            let moved = match item.as_str().filter(|_| PROGRAMS.contains(&key)) {
+                Some(file) if Path::new(file).starts_with("..") => {
+                    Some(self.seen_from(home, key, file)?)
+                }
+                file => file.and_then(|file| renamed(Path::new(file), problem)),
+            };
             // What is known of the problem itself comes first.
-            manifest["package"]["metadata"]["judge"][key].or_insert(item.clone());
+            manifest["package"]["metadata"]["judge"][key]
+                .or_insert(moved.map_or(item.clone(), value));
         }
         Ok(())
     }
@@ -109,16 +134,25 @@ impl OwnTemplate {
             let Some(written) = written.filter(|path| Path::new(path).is_relative()) else {
                 continue;
             };
-            let library = self.folder.join(written).canonicalize();
-            let library = library.with_context(|| {
-                format!("its dependency `{}` is not at {written:?}", name.get())
-            })?;
-            let path = pathdiff::diff_paths(&library, resolve(home)?).unwrap_or(library);
-            let path = path
-                .to_string_lossy()
-                .replace(std::path::MAIN_SEPARATOR, "/");
-            dependency["path"] = value(path);
+            dependency["path"] = value(self.seen_from(home, name.get(), written)?);
         }
         Ok(())
     }
+
+    /// The path from `home` to the place that `written` names from the template.
+    fn seen_from(&self, home: &Path, name: &str, written: &str) -> Result<String> {
+        let place = self.folder.join(written).canonicalize();
+        let place = place.with_context(|| format!("`{name}` is not at {written:?}"))?;
+        let path = pathdiff::diff_paths(&place, resolve(home)?).unwrap_or(place);
+        Ok(path
+            .to_string_lossy()
+            .replace(std::path::MAIN_SEPARATOR, "/"))
+    }
+}
+
+/// The path in a problem of a template's file, if that is an example which gets the problem's name.
+fn renamed(path: &Path, problem: &str) -> Option<String> {
+    let is_path = |role: &&str| path == Path::new(&format!("examples/{role}.rs"));
+    let role = PROGRAMS.into_iter().find(is_path)?;
+    Some(example_path(problem, role))
 }

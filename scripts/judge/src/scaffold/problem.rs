@@ -62,7 +62,7 @@ impl NewProblem<'_> {
                     change.copy(&source, folder.join(&path))?;
                     sources.retain(|(built_in, _)| *built_in != path);
                 }
-                own.extend_manifest(&mut manifest, &folder)
+                own.extend_manifest(&mut manifest, name, &folder)
             };
             copy().with_context(|| format!("cannot use the template {written:?}"))?;
         }
@@ -82,6 +82,8 @@ impl NewProblem<'_> {
                 packages.any(|package| package.name.as_str() == name),
                 "add \"crates/*\" to `members` in the workspace's Cargo.toml first"
             );
+            let table = grown.select_one(Some(name));
+            table.context("the template's [package.metadata.judge] has a mistake")?;
             Ok(())
         })?;
         Ok(folder.join(SOLUTION))

@@ -65,7 +65,7 @@ pub fn create(problem: &Problem) -> Result<Vec<(Role, PathBuf)>> {
 }
 
 /// As a dev-dependency's feature, it costs the solution's build and bundle nothing.
-fn enable_generator(manifest: &mut DocumentMut) -> Result<()> {
+pub(super) fn enable_generator(manifest: &mut DocumentMut) -> Result<()> {
     let written = ["dev-dependencies", "dependencies"]
         .iter()
         .find_map(|table| manifest.get(table)?.get("judge-io"));

@@ -53,16 +53,20 @@ fn a_problem_starts_from_the_users_template() {
     for name in ["near", "far"] {
         fixture.add_package(name, "lib.rs", "pub const ONE: u8 = 1;", "");
     }
+    fixture.write("my files/brute.py", "print(4)");
+    let generator =
+        "fn main() { println!(\"{}\", judge_io::generator::Choices::from_args().int(1..=9)) }";
     let solution = "mod two;\r\nfn main() { println!(\"{}\", near::ONE + other::ONE + two::TWO) }";
     for (path, text) in [
         ("src/main.rs", solution),
         ("src/two.rs", "pub const TWO: u8 = 2;"),
-        ("examples/generator.rs", "fn main() {}"),
+        ("examples/generator.rs", generator),
         ("target/litter", ""),
         (
             "Cargo.toml",
             "\u{feff}[package]\r\nname = 'template'\r\n\
-             metadata.judge = { judge = 'uva', output-limit = 7 }\r\n\
+             metadata.judge = { judge = 'uva', output-limit = 7, \
+             generator = 'examples/generator.rs', reference = '../brute.py' }\r\n\
              [dependencies.near]\r\npath = '../../crates/near'\r\n\
              [target.'cfg(all())'.dependencies]\r\n\
              other = { package = 'far', path = '../../crates/far' }\r\n",
@@ -70,7 +74,14 @@ fn a_problem_starts_from_the_users_template() {
     ] {
         fixture.write(&format!("my files/all/{path}"), text);
     }
+    let original = fixture.path("my files/all/src/main.rs");
+    let mut permissions = original.metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(original, permissions).unwrap();
+
     let printed = fixture.judge("new p --judge other").passes().stdout;
+    let copy = fixture.path("crates/p/src/main.rs").metadata().unwrap();
+    assert!(!copy.permissions().readonly());
     let mut editor = fixture.command("git", "hash-object crates/p/src/main.rs");
     assert!(printed.ends_with(&editor.passes().stdout), "{printed}");
     assert_eq!(fixture.read("crates/p/src/main.rs"), solution);
@@ -80,8 +91,7 @@ fn a_problem_starts_from_the_users_template() {
         &fixture.read("crates/p/Cargo.toml"),
         &["\"../near\"", "judge = \"other\"", "output-limit = 7"],
     );
-    let mut run = fixture.command(env!("CARGO"), "run --quiet --package p");
-    assert_eq!(run.passes().stdout, "4\n");
+    fixture.judge("stress p --runs 2").passes();
 
     fixture.write("broken/Cargo.toml", "dependencies.lost.path = '../lost'");
     for (judge, message) in [
@@ -92,6 +102,9 @@ fn a_problem_starts_from_the_users_template() {
         let mut new = fixture.judge("new q --judge");
         new.arg(judge).refuses(2, &["the template", message]);
     }
+    fixture.write("broken/Cargo.toml", "package.metadata.judge.tolerence = 1");
+    let mut new = fixture.judge("new q --judge luogu");
+    new.refuses(2, &["tolerence"]);
     assert!(!fixture.path("crates/q").exists() && !fixture.path("samples/q").exists());
 }
 
@@ -105,6 +118,7 @@ fn a_new_workspace_gets_to_a_submission() {
     let bundle = fixture.judge("bundle echo").passes().stdout;
     let solution = fixture.read("crates/echo/src/main.rs");
     let main = &solution[solution.find("fn main").unwrap()..];
+    assert!(bundle.starts_with("// echo\n"), "{bundle}");
     assert_has(bundle.split_once("mod judge_io").unwrap().0, &[main]);
     assert!(!bundle.contains("CARGO_MANIFEST_DIR"));
 
