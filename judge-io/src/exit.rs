@@ -121,16 +121,24 @@ fn flush_at_end() {
     }
 }
 
-/// Has the output flushed when `main` returns or any thread calls `process::exit`.
+/// Has `hook` called when the program ends. Miri cannot do that.
 #[inline]
-pub(crate) fn hook_exit() {
+pub(crate) fn at_exit(hook: extern "C" fn()) {
     extern "C" {
         fn atexit(hook: extern "C" fn()) -> i32;
     }
-    // Miri has no `atexit`. There the text is sent as each thread ends.
-    if !cfg!(miri) && !HOOKED.load(SeqCst) {
+    if !cfg!(miri) {
         // SAFETY: the hook is a plain function, which does not unwind.
-        unsafe { atexit(on_exit) };
+        unsafe { atexit(hook) };
+    }
+}
+
+/// Has the output flushed when `main` returns or any thread calls `process::exit`.
+#[inline]
+pub(crate) fn hook_exit() {
+    // Under Miri the text is sent as each thread ends.
+    if !cfg!(miri) && !HOOKED.load(SeqCst) {
+        at_exit(on_exit);
         #[cfg(windows)]
         hook_exit_process();
         HOOKED.store(true, SeqCst);

@@ -4,6 +4,7 @@ use super::error::{Error, ErrorKind};
 use super::survey;
 use crate::bytes::{position, PADDING};
 use std::io;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 
 /// The longest token or line that a reader takes: 256 MiB.
 pub const MAX_TOKEN_BYTES: usize = 1 << 28;
@@ -52,6 +53,9 @@ pub(super) struct Buffer {
 unsafe impl Send for Buffer {}
 // SAFETY: the source is used only through `&mut self`.
 unsafe impl Sync for Buffer {}
+// For these too, a reader has the rules of its source.
+impl UnwindSafe for Buffer {}
+impl RefUnwindSafe for Buffer {}
 
 impl Buffer {
     /// # Safety

@@ -9,7 +9,7 @@
 
 use super::error::{quote, ErrorKind};
 use super::Tokens;
-use crate::exit::{mark_failed, quit, report, FAILED};
+use crate::exit::{at_exit, mark_failed, quit, report, FAILED};
 use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::Once;
@@ -107,12 +107,14 @@ pub(super) fn watch_stdin() {
     watch_panics();
     // Once it is used, the thread-local is dropped when the thread ends.
     let _ = COMPLAINT.try_with(|_| ());
+    // Another thread may read later, or end the program.
+    at_exit(refuse_two_buffers);
 }
 
 /// proconio's own `input!` without `from` has a buffer of its own, so each of the two misses what
 /// the other has read ahead. It gives no sign when it starts, but it soon runs out of input and
-/// panics. If it does not, this is called when the thread ends.
-fn refuse_two_buffers() {
+/// panics. If it does not, this is called when the thread or the program ends.
+extern "C" fn refuse_two_buffers() {
     if proconio::STDIN_SOURCE.get().is_some() && STDIN_OPENED.swap(false, SeqCst) {
         report(
             "error",

@@ -15,7 +15,7 @@ use std::str::FromStr;
 /// |---|---|
 /// | an integer, a float, a `char`, a [`Usize1`] | one token |
 /// | `String`, `Vec<u8>`, `Vec<char>` | one token, as text |
-/// | a tuple of up to 8, an array of up to 32 | its parts, in order |
+/// | a tuple of up to 8, an array of up to 32 `Default` values | its parts, in order |
 ///
 /// A type of your own reads its parts.
 ///

@@ -32,12 +32,13 @@ pub use proconio;
 #[macro_export]
 macro_rules! input {
     (from $source:expr, $($rest:tt)*) => {
-        $crate::input_macro::proconio::input! { from $source, $($rest)* }
+        // proconio would keep the source to the end of the block, and with it standard input.
+        let mut source = $source;
+        $crate::input_macro::proconio::input! { from &mut source, $($rest)* }
+        ::std::mem::drop(source);
     };
     ($($rest:tt)*) => {
-        let mut turn = $crate::input_macro::Turn::wait();
-        $crate::input_macro::proconio::input! { from &mut turn, $($rest)* }
-        ::std::mem::drop(turn);
+        $crate::input! { from $crate::input_macro::Turn::wait(), $($rest)* }
     };
 }
 

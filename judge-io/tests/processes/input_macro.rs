@@ -25,6 +25,7 @@ pub const PROGRAMS: Named = named![
     proconio_first,
     proconio_second,
     proconio_asks_for_the_end,
+    proconio_after_a_thread,
 ];
 
 pub const TESTS: Named = named![
@@ -94,9 +95,11 @@ fn anywhere() {
     while !is_stdin_empty() {
         input! { from: u64, mut row: [u64; 2] }
         row.push(judge_io::stdin().read());
+        input! { from judge_io::stdin(), one: u64 }
+        row.push(one);
         row.push(thread::spawn(|| read_value!(u64)).join().unwrap());
         let mut reader = judge_io::stdin();
-        row.extend(read_value!(from &mut reader, [u64; 95]));
+        row.extend(read_value!(from &mut reader, [u64; 94]));
         sum += from + row.iter().sum::<u64>();
     }
     println!("{}", sum);
@@ -164,6 +167,11 @@ fn proconio_asks_for_the_end() {
     proconio::is_stdin_empty();
 }
 
+fn proconio_after_a_thread() {
+    thread::spawn(|| read_value!(u32)).join().unwrap();
+    proconio::is_stdin_empty();
+}
+
 fn count_to(last: u32) -> String {
     (1..=last).map(|number| format!("{}\n", number)).collect()
 }
@@ -210,6 +218,7 @@ fn proconio_s_own_buffer_is_refused_beside_ours() {
         "proconio_first",
         "proconio_second",
         "proconio_asks_for_the_end",
+        "proconio_after_a_thread",
     ] {
         for last in [2, 20_000] {
             program(name).refuses(count_to(last), error);

@@ -227,3 +227,11 @@ fn a_source_that_panics_leaves_no_stale_token() {
     assert!(catch_unwind(AssertUnwindSafe(|| input.line().len())).is_err());
     assert_eq!(input.word(), "ab");
 }
+
+#[test]
+fn a_reader_crosses_catch_unwind_if_its_source_does() {
+    let mut input = Reader::new(&b"1 2"[..]);
+    assert_eq!(input.read::<u8>(), 1);
+    assert_eq!(catch_unwind(|| input.unexpected("2").line()).ok(), Some(1));
+    assert_eq!(catch_unwind(move || input.read::<u8>()).ok(), Some(2));
+}
