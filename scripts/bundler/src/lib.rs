@@ -30,6 +30,8 @@ pub struct Bundle {
     pub provided: Vec<PackageId>,
     /// The features that are on and that change no result, as `package/feature`.
     pub optional: Vec<String>,
+    /// Each feature of the inlined libraries, as `package/feature`, and whether it is on.
+    pub features: Vec<(String, bool)>,
     document: Document,
     check: Check,
 }
@@ -93,7 +95,8 @@ fn attempt(
         .map(|id| &program.crates[id]);
     Ok(Bundle {
         provided: provided.collect(),
-        optional: kept.flat_map(load::optional_features).collect(),
+        optional: kept.clone().flat_map(load::optional_features).collect(),
+        features: kept.flat_map(load::features).collect(),
         document: Document::new(&program, solution.metadata, &plan)?,
         check: Check::new(&program, &usage, &target.cfgs),
     })

@@ -17,6 +17,13 @@ pub fn optional_features(library: &Crate) -> Vec<String> {
         .collect()
 }
 
+/// All of a crate's features, as `package/feature`, and whether each is on.
+pub fn features(library: &Crate) -> Vec<(String, bool)> {
+    let (package, on) = (library.package, &library.features);
+    let state = |name| (format!("{}/{name}", package.name), on.contains(name));
+    package.features.keys().map(state).collect()
+}
+
 /// Whether a feature is not wanted, or needs a newer compiler than the judge's.
 fn is_left_off(package: &Package, feature: &str, target: &Target) -> bool {
     let needs = package.metadata["bundle"]["rust-version"][feature].as_str();

@@ -12,7 +12,7 @@ use std::collections::{BTreeSet, HashMap};
 use anyhow::Result;
 use cargo_metadata::{BuildScript, Message};
 
-pub use self::crates::optional_features;
+pub use self::crates::{features, optional_features};
 pub use self::embed::read_source;
 use self::files::Reader;
 use crate::model::{CrateId, Program, Refusal, SOLUTION, Session, Solution, Target};

@@ -97,6 +97,9 @@ pub struct ProvidedCrate {
     pub version: Version,
     #[serde(default)]
     pub features: Vec<String>,
+    /// The judge may have another version, so a bundle holds its own copy of this one.
+    #[serde(default)]
+    pub inline: bool,
     /// Its name in code, if that is not the package's name.
     library: Option<String>,
 }
@@ -164,6 +167,11 @@ impl Site {
                 _ => flag.strip_prefix("--cfg="),
             });
         cfgs.map_into().collect()
+    }
+
+    /// Those of its `crates` that a bundle uses without a copy.
+    pub fn linked_crates(&self) -> impl Iterator<Item = (&String, &ProvidedCrate)> {
+        self.crates.iter().filter(|(_, entry)| !entry.inline)
     }
 
     /// The name in code of one of its `crates`.

@@ -104,7 +104,7 @@ impl NewProblem<'_> {
     }
 
     fn uses_proconio(&self) -> bool {
-        let provides = |name| self.judge.crates.contains_key(name);
+        let provides = |name| self.judge.linked_crates().any(|(known, _)| known == name);
         provides("proconio") && provides("itertools")
     }
 

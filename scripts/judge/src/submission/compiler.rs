@@ -60,6 +60,20 @@ impl Rustc {
         beside_rustc(&self.path, "cargo")
     }
 
+    /// A command to compile `source`. What its `env!` and `option_env!` see is the judge's, not the
+    /// user's: `LOCAL=1` would change the program, and stay in a remembered build.
+    pub fn command_for(&self, source: &str, judge: &Site) -> Command {
+        let mut command = command(&self.path);
+        for (name, _) in env::vars_os().filter(|_| source.contains("env!")) {
+            // The linker is found through PATH.
+            if !name.eq_ignore_ascii_case("PATH") && source.contains(&format!("{name:?}")) {
+                command.env_remove(name);
+            }
+        }
+        command.envs(&judge.env);
+        command
+    }
+
     /// The platform that it runs on, as a target's name.
     pub fn host(&self) -> Result<&str> {
         field(&self.identity, "host: ").context("rustc names no host")

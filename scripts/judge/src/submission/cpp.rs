@@ -23,6 +23,9 @@ pub(super) fn build(request: &Request, slot: &Slot) -> Result<Built> {
     check_target(command(&rustc.path))?;
     let (gxx, version) = find_gxx(request)?;
     let mut notes = Vec::new();
+    if options.compact {
+        notes.push("`--compact` has no effect: it is for a judge that takes Rust".into());
+    }
     let (text, sources) = exported(request, &rustc, &mut notes)?;
 
     let source = slot.folder.join("main.cpp");
@@ -71,7 +74,7 @@ fn exported(
     };
     let cfgs = judge.cfgs();
     let mut build = Build {
-        rustc: &|| command(&rustc.path),
+        rustc: &|| rustc.command_for(&file.text, judge),
         edition: binary.edition,
         goal,
         cfgs: &Vec::from_iter(cfgs.iter().map(String::as_str)),

@@ -167,7 +167,7 @@ impl Request<'_> {
             .iter()
             .map(|(name, size)| format!("{size:>10}  {name}"));
         Refusal(format!(
-            "the file has {} bytes with CRLF line ends, and {} takes {}. The room goes to:\n{}\n{advice}",
+            "the file is too large: it has {} bytes with CRLF line ends, and {} takes {}. Its parts:\n{}\n{advice}",
             pasted_size(&marked(text)),
             self.judge.name,
             self.judge.source_limit.unwrap_or_default(),

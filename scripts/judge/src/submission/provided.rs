@@ -31,13 +31,16 @@ struct Shelf {
     folders: BTreeSet<PathBuf>,
 }
 
-/// The arguments that let `rustc` find these crates of the judge. Builds those that are new.
+/// The arguments that let `rustc` find these crates of the judge, except those that are inlined.
+/// Builds those that are new.
 pub fn arguments(
     workspace: &Workspace,
     judge: &Site,
     rustc: &Rustc,
     crates: &BTreeSet<String>,
 ) -> Result<Vec<OsString>> {
+    let linked = judge.linked_crates().map(|(name, _)| name);
+    let crates = linked.filter(|&name| crates.contains(name)).collect_vec();
     if crates.is_empty() {
         return Ok(Vec::new());
     }
@@ -47,7 +50,8 @@ pub fn arguments(
     let saved = fs::read(&record).unwrap_or_default();
     let mut shelf: Shelf = serde_json::from_slice(&saved).unwrap_or_default();
     let is_built = |name: &str| shelf.libraries.get(name).is_some_and(|it| it.1.exists());
-    let new = crates.iter().filter(|name| !is_built(name)).collect_vec();
+    let mut new = crates.clone();
+    new.retain(|name| !is_built(name));
     if !new.is_empty() {
         let names = match new.len() {
             count @ 6.. => format!("{count} crates"),
@@ -66,7 +70,7 @@ pub fn arguments(
     }
 
     let folders = shelf.folders.iter().map(|it| joined("-Ldependency=", it));
-    let libraries = crates.iter().map(|name| {
+    let libraries = crates.iter().map(|&name| {
         let (library, file) = &shelf.libraries[name];
         joined(&format!("--extern={library}="), file)
     });

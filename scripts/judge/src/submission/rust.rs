@@ -12,7 +12,7 @@ use itertools::Itertools;
 use judge_bundler::File;
 
 use super::cache::Slot;
-use super::compiler::{Rustc, command, joined};
+use super::compiler::{Rustc, joined};
 use super::errors::CompileErrors;
 use super::source::{Source, files_in};
 use super::{Built, Executable, Request, marked, provided};
@@ -67,6 +67,9 @@ pub(super) fn build(request: &Request, slot: &Slot) -> Result<Built> {
         if !given_up.is_empty() {
             notes.push(format!("left off {} to fit", given_up.join(" and ")));
         }
+        if request.options.fast {
+            notes.push("`--fast` has no effect: it is for a judge that takes only C++".into());
+        }
         if judge.choose_edition {
             notes.push(format!(
                 "on the form, choose edition {}",
@@ -109,7 +112,7 @@ pub(super) fn compile(
     let compile_as = |edition: Edition| -> Result<()> {
         let executable = executable(folder, edition);
         fs::create_dir_all(executable.with_file_name(""))?;
-        let mut command = command(&rustc.path);
+        let mut command = rustc.command_for(&file.text, request.judge);
         command.args(["--error-format=json", "--edition", edition.as_str()]);
         if incremental {
             command.arg("-C").arg(joined(
@@ -120,8 +123,7 @@ pub(super) fn compile(
             command.arg("-Cstrip=debuginfo");
         }
         command.args(flags).arg("-o").arg(executable).arg(&source);
-        let done = command.envs(&request.judge.env).output();
-        let done = done.context("cannot run rustc")?;
+        let done = command.output().context("cannot run rustc")?;
         if !done.status.success() {
             let built_with = built_with(rustc, &[edition]);
             let stderr = String::from_utf8_lossy(&done.stderr);

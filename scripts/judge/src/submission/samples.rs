@@ -36,9 +36,13 @@ pub fn check(request: &Request, executables: &[Executable]) -> Result<usize> {
                 }
                 _ => "",
             };
+            let site = match &request.judge.name {
+                name if *name == problem.settings.judge => String::new(),
+                name => format!(" --judge {name}"),
+            };
             bail!(Refusal(format!(
                 "{} of {} samples failed, built with {}{line_ends}. The first:\n{first}\n\
-                 {several}To get the file anyway, run `judge bundle {} --no-samples`.",
+                 {several}To get the file anyway, run `judge bundle {}{site} --no-samples`.",
                 failed.len(),
                 cases.len(),
                 executable.built_with,

@@ -35,14 +35,14 @@ impl<'a> Source<'a> {
         if let Some(feature) = options.without.iter().find(|it| request.keeps(it)) {
             bail!("`--with` and `--without` both name {feature:?}");
         }
-        let crates = judge.crates.iter();
         let mut source = Self {
             request,
             metadata,
             target: Target {
                 rustc,
                 editions: editions.to_vec(),
-                provided: crates
+                provided: judge
+                    .linked_crates()
                     .map(|(name, entry)| (name.clone(), entry.version.clone()))
                     .collect(),
                 cfgs: judge.cfgs(),
@@ -61,13 +61,25 @@ impl<'a> Source<'a> {
     }
 
     pub fn bundle(&self) -> Result<Bundle> {
-        let problem = self.request.problem;
+        let Request { problem, judge, .. } = self.request;
         let solution = Solution {
             metadata: &self.metadata,
             package: &self.metadata[&problem.package.id],
             binary: problem.binary()?,
         };
-        judge_bundler::bundle(&solution, &self.target, self.request)
+        let bundle = judge_bundler::bundle(&solution, &self.target, self.request)?;
+        for wanted in &self.request.options.with {
+            let named = bundle.features.iter().filter(|it| is_same(&it.0, wanted));
+            if let Some((feature, false)) = named.max_by_key(|(_, is_on)| is_on) {
+                bail!(
+                    "`--with` only keeps a feature that is on, and `{feature}` is off. Either the \
+                     Cargo.toml of {} does not turn it on, or it needs a newer rustc than {} has.",
+                    problem.name,
+                    judge.name
+                );
+            }
+        }
+        Ok(bundle)
     }
 
     /// The bundle and its file within the source limit, and what was given up for that.
@@ -94,16 +106,7 @@ impl<'a> Source<'a> {
             file = bundle.file(Layout::Flat);
         }
         if !request.fits(&file.text) {
-            let mut advice = "`--without FEATURE` leaves off a feature of a library.".to_owned();
-            if !compact {
-                let is_enough = request.fits(&bundle.file(Layout::Compact).text);
-                advice += &format!(
-                    " `--compact` removes the libraries' whitespace, which is {}. Some contests \
-                     forbid code that is hard to read.",
-                    if is_enough { "enough" } else { "not enough" }
-                );
-            }
-            bail!(request.too_large(&file.text, &file.sizes, &advice));
+            bail!(request.too_large(&file.text, &file.sizes, &request.ways_to_fit(&bundle)));
         }
         Ok((bundle, file, given_up))
     }
@@ -128,6 +131,33 @@ pub fn files_in(file: &File) -> Vec<PathBuf> {
 impl Request<'_> {
     fn keeps(&self, feature: &str) -> bool {
         self.options.with.iter().any(|kept| is_same(kept, feature))
+    }
+
+    /// What the user can do about a file that is too large, a line each.
+    fn ways_to_fit(&self, bundle: &Bundle) -> String {
+        let mut ways = vec![match self.options.with.join(",").as_str() {
+            "" => "`--without FEATURE` leaves off a feature of a library.".to_owned(),
+            kept => format!("Remove `--with {kept}` for a smaller file."),
+        }];
+        if !self.options.compact {
+            ways.push(match self.fits(&bundle.file(Layout::Compact).text) {
+                true => "With `--compact` the file fits, but it is hard to read. Some contests \
+                         forbid such code."
+                    .into(),
+                false => "Even with `--compact` the file does not fit.".into(),
+            });
+        }
+        let crates = self.judge.crates.iter();
+        let unsure = crates.filter(|(_, it)| it.inline).map(|it| it.0).join(", ");
+        if !unsure.is_empty() {
+            let name = &self.judge.name;
+            ways.push(format!(
+                "{name} has {unsure}, but their versions are not known, so the file holds what it \
+                 uses of them. If you know a version, write `crates.NAME.version = \"…\"` under \
+                 [workspace.metadata.judges.{name}]."
+            ));
+        }
+        ways.join("\n")
     }
 }
 

@@ -96,7 +96,7 @@ fn add_library(fixture: &Fixture) {
         "#[cfg(feature = \"big\")] eprintln!(\"{}\");",
         "LARGE".repeat(100)
     );
-    let features = "[features]\ndefault = ['big']\nbig = []\n\
+    let features = "[features]\ndefault = ['big']\nbig = []\noff = []\n\
         [package.metadata.bundle]\noptional = ['big']";
     let library = format!("pub fn check() {{\n{lines}    {big}\n}}\n");
     fixture.add_package("extra", "lib.rs", &library, features);
@@ -122,6 +122,7 @@ fn the_judge_and_the_user_choose_features() {
         ("--without bog", "no crate has a feature"),
         ("--with sum/big", "no crate has a feature"),
         ("--with big --without extra/big", "both name"),
+        ("--with off", "`extra/off` is off"),
     ] {
         fixture
             .judge(&format!("bundle sum {options}"))
@@ -147,6 +148,10 @@ fn over_the_limit_features_go_first_then_indentation_and_whitespace_only_on_requ
     let kept = fixture.judge("bundle sum --with big").passes();
     assert_has(&kept.stdout, &["LARGE", "\nassert!"]);
 
+    limit_below(&kept.stdout);
+    let advice = ["Remove `--with big`", "`--compact`"];
+    fixture.judge("bundle sum --with big").refuses(1, &advice);
+
     limit_below(&lean.stdout);
     let flat = fixture.judge("bundle sum").passes();
     assert_has(
@@ -158,7 +163,7 @@ fn over_the_limit_features_go_first_then_indentation_and_whitespace_only_on_requ
     limit_below(&flat.stdout);
     fixture
         .judge("bundle sum")
-        .refuses(1, &["`--compact`", "which is enough"]);
+        .refuses(1, &["With `--compact` the file fits"]);
     let compact = fixture.judge("bundle sum --compact").passes();
     assert_has(&compact.stdout, &["assert!(1+1==2,"]);
 }
@@ -238,7 +243,7 @@ fn the_judges_flags_apply_and_cargos_variables_do_not() {
     fixture.judge("bundle sum").passes();
     fixture
         .judge("bundle sum --judge codeforces")
-        .refuses(1, &["WA"]);
+        .refuses(1, &["WA", "bundle sum --judge codeforces --no-samples"]);
 
     fixture.start_sum_with(
         "const _: () = assert!(cfg!(atcoder) && option_env!(\"ATCODER\").is_some());
@@ -250,6 +255,16 @@ fn the_judges_flags_apply_and_cargos_variables_do_not() {
     fixture
         .judge("bundle sum")
         .refuses(1, &["CARGO_MANIFEST_DIR"]);
+}
+
+#[test]
+fn the_users_variables_do_not_get_into_the_build() {
+    let fixture = Fixture::with_club("env.SITE = 'judge'");
+    fixture.start_sum_with(
+        "assert_eq!([option_env!(\"LOCAL\"), option_env!(\"SITE\")], [None, Some(\"judge\")]);",
+    );
+    let mut bundle = fixture.judge("bundle sum");
+    bundle.envs([("LOCAL", "1"), ("SITE", "home")]).passes();
 }
 
 #[test]

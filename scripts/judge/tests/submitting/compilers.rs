@@ -97,6 +97,21 @@ fn a_judges_crate_is_added_when_the_solution_names_it_and_is_built_once() {
 }
 
 #[test]
+fn a_judges_crate_of_unknown_version_is_added_and_inlined() {
+    let keys = "crates.maplit = { version = '1.0.2', inline = true }";
+    let fixture = Fixture::with_club(keys);
+    fixture.start_sum_with(MAPLIT);
+    let printed = fixture.judge("bundle sum").passes();
+    assert_has(&printed.stderr, &["added `maplit"]);
+    assert!(!printed.stderr.contains("building"), "{}", printed.stderr);
+    assert_has(&printed.stdout, &["macro_rules! btreeset"]);
+
+    fixture.set_club(&format!("{keys}\nsource-limit = 400"));
+    let advice = ["club has maplit", "crates.NAME.version"];
+    fixture.judge("bundle sum").refuses(1, &advice);
+}
+
+#[test]
 fn after_prepare_no_crate_is_built_again() {
     let fixture = Fixture::with_club(PROVIDED);
     fixture.judge("prepare club").passes();
