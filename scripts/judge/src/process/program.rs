@@ -19,7 +19,7 @@ pub struct Runnable {
 }
 
 impl Runnable {
-    /// `checks` applies to a Rust program.
+    /// `checks` applies to a Rust or C++ program.
     pub fn build(
         workspace: &Workspace,
         problem: &Problem,
@@ -67,7 +67,7 @@ fn from_file(
                 .with_context(|| format!("{file} is not a cargo example: move it to examples/, or give it an [[example]] table"))?;
             build::example(workspace, problem, example, checks)?
         }
-        Some("cpp" | "cc" | "cxx") => build::cpp(workspace, &path)?,
+        Some("cpp" | "cc" | "cxx") => build::cpp(workspace, &path, checks)?,
         Some("py") if !is_executable(&path) => return Ok((PYTHON.into(), vec![file.into()])),
         _ => path,
     };

@@ -1,8 +1,8 @@
 //! One input's way from the generator, through the reference, to the solution's verdict.
 
-use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::{fmt, fs};
 
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
@@ -11,7 +11,7 @@ use super::role::Role;
 use super::shrink::Source;
 use crate::judging::{Case, CaseResult, Judge, Verdict};
 use crate::process::build::{self, Checks};
-use crate::process::launch::{self, Job, Launcher, Usage};
+use crate::process::launch::{self, Ending, Job, Launcher, Run, Usage};
 use crate::process::program::Runnable;
 use crate::project::settings::Program;
 use crate::project::sites::{Site, Sites};
@@ -36,6 +36,7 @@ pub struct Trials {
     /// Only a Rust generator can use `Choices`. Another may refuse one more argument.
     records_choices: bool,
     answers: Answers,
+    finds_overflow: bool,
 }
 
 enum Answers {
@@ -115,6 +116,7 @@ impl Trials {
                 .context("the generator")?,
             records_choices: matches!(&generator, Program::File(file) if file.ends_with(".rs")),
             answers,
+            finds_overflow: Checks::of(problem) == Checks::On,
         })
     }
 
@@ -153,10 +155,10 @@ impl Trials {
             report,
         };
         let on_input = |what| format!("{what} on this {}\n", show("input", &generated.input));
+        let is_overflow = |crash: &Crash| crash.is_overflow;
         let answer = match self.answer(launcher, &generated.input) {
             Ok(answer) => answer,
-            // How Rust's message for every overflow ends.
-            Err(error) if error.to_string().contains(" with overflow") => {
+            Err(error) if self.finds_overflow && error.downcast_ref().is_some_and(is_overflow) => {
                 let report = format!("overflow in the reference: {error}");
                 return Ok(Some(failure(None, Kind::ReferenceOverflow, report)));
             }
@@ -181,7 +183,10 @@ impl Trials {
             Answers::From(reference) => {
                 let files = [launcher.file("input"), launcher.file("answer")];
                 write(&files[0], input)?;
-                let job = reference.job(self.judge.helper_limits);
+                // Only the end of stderr is kept, and a backtrace would push the message out.
+                let job = reference
+                    .job(self.judge.helper_limits)
+                    .env("RUST_BACKTRACE", "0");
                 run_helper(launcher, job, Some(&files[0]), &files[1]).map(Some)
             }
             Answers::Empty => Ok(Some(Vec::new())),
@@ -228,6 +233,36 @@ pub fn show(title: &str, text: &[u8]) -> String {
     format!("{title}:\n{}", terminal::indent(&start))
 }
 
+/// A run of the generator or the reference that ended badly.
+#[derive(Debug)]
+struct Crash {
+    report: String,
+    is_overflow: bool,
+}
+
+impl Crash {
+    fn of(run: &Run) -> Self {
+        const ILLEGAL_INSTRUCTION: i32 = 0xC000_001D_u32.cast_signed();
+        // How C++ stops at an overflow: SIGILL or SIGTRAP, or Windows' status for the first.
+        let is_trap = matches!(
+            run.ending,
+            Ending::Signalled(4 | 5) | Ending::Exited(ILLEGAL_INSTRUCTION)
+        );
+        let stderr = terminal::indent(&terminal::end_of_stderr(&run.stderr));
+        Self {
+            report: format!("it {}\n{stderr}", run.ending),
+            // How Rust's message for every overflow ends.
+            is_overflow: is_trap || run.stderr.contains(" with overflow"),
+        }
+    }
+}
+
+impl fmt::Display for Crash {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.report.trim_end())
+    }
+}
+
 fn run_helper(
     launcher: &mut Launcher,
     job: Job,
@@ -238,11 +273,7 @@ fn run_helper(
     let text = fs::read(output)?;
     // A C++ program does not notice that its output was cut short.
     launcher.check_room(&run)?;
-    let stderr = terminal::indent(&terminal::end_of_stderr(&run.stderr));
-    ensure!(
-        run.ending.is_success(),
-        format!("it {}\n{stderr}", run.ending).trim_end().to_owned()
-    );
+    ensure!(run.ending.is_success(), Crash::of(&run));
     Ok(text)
 }
 

@@ -233,6 +233,9 @@ fn an_overflow_is_a_failure_even_if_the_answers_agree() {
         1,
         &[smallest, "overflow in the reference", "p-reference.rs:"],
     );
+    let mut traced = fixture.command("", "stress p --seed 1 --runs 200 --shrink-time 0.1");
+    let traced = traced.env("RUST_BACKTRACE", "full").output().unwrap();
+    assert_eq!(traced.status.code(), Some(1));
     assert!(!fixture.path("samples").exists());
 
     fixture.write("crates/p/examples/p-reference.rs", row_game("best(row)"));
@@ -296,6 +299,12 @@ fn the_generator_and_the_reference_may_be_python_and_cpp() {
         .expect(1, &["WA "]);
     assert_eq!(fixture.read("samples/p/stress-1.in"), "1 1 1 1\n");
     assert_eq!(fixture.read("samples/p/stress-1.out"), "4");
+
+    fixture.write("crates/p/gen.py", "print(2 * 10**9, 2 * 10**9)");
+    fixture
+        .judge("stress p --shrink-time 0.1")
+        .expect(1, &["overflow in the reference"]);
+    assert!(!fixture.path("samples/p/stress-2.in").exists());
 
     fixture.write("crates/p/gen.py", "print(1, 2)");
     fixture

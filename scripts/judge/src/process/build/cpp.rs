@@ -10,15 +10,24 @@ use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
 use super::cargo::ERROR_LINES;
+use super::flags::Checks;
 use super::freshness::{hash, listed_in};
 use crate::project::workspace::Workspace;
 use crate::ui::terminal;
 
+/// A trap gives no message, but it needs no library that the compiler may lack.
+const OVERFLOW_TRAPS: [&str; 2] = [
+    "-fsanitize=signed-integer-overflow",
+    "-fsanitize-undefined-trap-on-error",
+];
+
 /// Builds with `$CXX`, unless the source and all that it includes are unchanged.
-pub fn cpp(workspace: &Workspace, source: &Path) -> Result<PathBuf> {
+pub fn cpp(workspace: &Workspace, source: &Path, checks: Checks) -> Result<PathBuf> {
     let compiler = env::var_os("CXX").unwrap_or_else(|| "c++".into());
     let folder = workspace.target_dir().join("judge").join("cpp");
-    let includes = folder.join(name((source, &compiler))).with_extension("d");
+    let includes = folder
+        .join(name((source, &compiler, checks)))
+        .with_extension("d");
     let executable = || {
         let files = listed_in(&includes).into_iter().chain([source.into()]);
         let contents = files.map(|file| hash(&file)).collect_vec();
@@ -30,6 +39,11 @@ pub fn cpp(workspace: &Workspace, source: &Path) -> Result<PathBuf> {
         let unfinished = tempfile::tempdir_in(&folder)?;
         let built = unfinished.path().join("main").with_extension(EXE_EXTENSION);
         let output = Command::new(&compiler)
+            .args(if checks == Checks::On {
+                &OVERFLOW_TRAPS[..]
+            } else {
+                &[]
+            })
             .args(["-O2", "-MMD", "-MF"])
             .arg(&includes)
             .arg("-o")
