@@ -2,6 +2,7 @@
 
 pub mod companion;
 pub mod editor;
+mod manifest;
 pub mod name;
 mod own_template;
 pub mod problem;

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use toml_edit::{DocumentMut, Item, TableLike, value};
 use walkdir::{DirEntry, WalkDir};
 
-use super::stress::enable_generator;
+use super::manifest::enable_generator;
 use super::template::example_path;
 use crate::project::files::resolve;
 

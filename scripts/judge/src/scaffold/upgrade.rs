@@ -10,6 +10,7 @@ use cargo_metadata::Message;
 use cargo_metadata::diagnostic::DiagnosticLevel;
 use itertools::Itertools;
 
+use super::manifest;
 use super::workspace::{LIBRARY, Record, checksum, tool_files};
 use crate::project::files::Change;
 use crate::project::workspace::cargo;
@@ -34,7 +35,7 @@ pub struct Upgrade {
 struct Checked {
     built: BTreeSet<String>,
     errors: BTreeMap<String, String>,
-    /// Such as a manifest that asks for the old version of judge-io.
+    /// Such as a new dependency that cannot be downloaded.
     cargo_errors: String,
 }
 
@@ -129,7 +130,13 @@ impl Upgrade {
             };
         }
         change.replace(self.root.join(Record::FILE), self.record.text()?);
-        if !check_builds || !self.updates.keys().any(|path| is_in_library(path)) {
+        if !self.updates.keys().any(|path| is_in_library(path)) {
+            return change.apply();
+        }
+        for (path, text) in manifest::with_new_version(&self.root)? {
+            change.replace(path, text);
+        }
+        if !check_builds {
             return change.apply();
         }
 

@@ -31,12 +31,20 @@ fn an_old_workspace_works_before_and_after_and_ends_like_a_new_one() {
     }
     let mut check = fixture.command(env!("CARGO"), "check --quiet --bins --examples");
     assert_eq!(check.passes().stderr, "");
-    // As git checks it out on Windows.
+    // As `cargo add --path judge-io` writes it, and as git checks it out on Windows.
+    let pinned = "[package]\r\nname = 'mylib'\r\nversion = '0.1.0'\r\nedition = '2021'\r\n[dependencies]\r\n\
+        judge-io = { version = \"0.1.0\", path = \"../../judge-io\" } # mine\r\n";
+    fixture.write("crates/mylib/Cargo.toml", pinned);
+    fixture.write("crates/mylib/src/lib.rs", "");
     let library = fixture.read("judge-io/src/lib.rs");
     fixture.write("judge-io/src/lib.rs", &library.replace('\n', "\r\n"));
 
     let printed = fixture.judge("upgrade").passes();
     assert_has(&printed.stdout, &["judge-io", WORKFLOW, ".gitignore"]);
+    assert_eq!(
+        fixture.read("crates/mylib/Cargo.toml"),
+        pinned.replace("\"0.1.0\"", concat!('"', env!("CARGO_PKG_VERSION"), '"'))
+    );
     let fresh = Fixture::initialised();
     for path in ["judge-io", WORKFLOW, ".gitignore", ".judge-checksums.json"] {
         let mut diff = fixture.command("git", "diff --no-index --exit-code");
@@ -93,15 +101,6 @@ fn an_upgrade_that_would_break_a_program_is_taken_back() {
     assert_has(&printed, &["generator.rs", "is_max", "--no-check"]);
     assert!(!printed.contains("talk"), "{printed}");
     assert_eq!(changed_files(&fixture), "");
-
-    let pinned = fixture
-        .read("Cargo.toml")
-        .replace("{ path", "{ version = '0.1', path");
-    fixture.write("Cargo.toml", &pinned);
-    fixture
-        .judge("upgrade")
-        .refuses(2, &["judge-io = \"^0.1\""]);
-    assert_eq!(changed_files(&fixture), " M Cargo.toml\n");
 }
 
 #[test]
