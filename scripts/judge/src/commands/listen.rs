@@ -96,7 +96,7 @@ fn receive(page: &Page, judge: Option<&str>) -> Result<(PathBuf, Editor)> {
             known.name
         ));
         let solution = known.manifest_path.with_file_name(SOLUTION);
-        return Ok((solution.into(), Editor::of(judge)));
+        return Ok((solution.into(), Editor::of(judge, workspace.root())));
     }
     let is_free = |name: &String| {
         !is_taken(&workspace, name) && !workspace.root().join("samples").join(name).exists()
@@ -143,7 +143,7 @@ fn receive(page: &Page, judge: Option<&str>) -> Result<(PathBuf, Editor)> {
             "the judge of {name} uses the file {file:?}, but this tool tests only with stdin and stdout"
         ));
     }
-    Ok((solution, Editor::of(judge)))
+    Ok((solution, Editor::of(judge, workspace.root())))
 }
 
 fn sample_files(page: &Page) -> Vec<(String, String)> {

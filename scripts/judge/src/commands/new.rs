@@ -82,6 +82,6 @@ pub fn run(args: Args) -> Result<ExitCode> {
     } else {
         format!("Save a sample as samples/{name}/1.in and 1.out, then run `judge test {name}`")
     });
-    Editor::of(judge).open(&[solution]);
+    Editor::of(judge, workspace.root()).open(&[solution]);
     Ok(ExitCode::SUCCESS)
 }

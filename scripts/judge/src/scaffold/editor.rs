@@ -1,6 +1,6 @@
 //! Opens new solutions in the user's editor.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::project::sites::Site;
@@ -10,14 +10,15 @@ use crate::ui::terminal::warn;
 pub struct Editor(Vec<String>);
 
 impl Editor {
-    pub fn of(judge: &Site) -> Self {
-        Self(
-            judge
-                .editor
-                .iter()
-                .flat_map(|words| words.0.clone())
-                .collect(),
-        )
+    /// A program such as `./edit.sh` is found from the workspace's root, as a template is.
+    pub fn of(judge: &Site, root: &Path) -> Self {
+        let mut words = judge.editor.as_ref().map_or(Vec::new(), |it| it.0.clone());
+        if let Some(program) = words.first_mut()
+            && Path::new(program).components().count() > 1
+        {
+            *program = root.join(&program).display().to_string();
+        }
+        Self(words)
     }
 
     /// Waits for the editor, which may need the terminal. The problems exist by now, so an editor

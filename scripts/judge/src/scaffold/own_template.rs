@@ -47,6 +47,13 @@ impl OwnTemplate {
         let entries = WalkDir::new(&self.folder).follow_links(true).min_depth(1);
         let mut files = Vec::new();
         for entry in entries.into_iter().filter_entry(is_copied) {
+            // Emacs' lock is a link to nothing, which comes as an error.
+            let found = entry
+                .as_ref()
+                .map_or_else(|error| error.path(), |entry| Some(entry.path()));
+            if found.is_some_and(is_editors_lock) {
+                continue;
+            }
             let source = entry?.into_path();
             let path = source.strip_prefix(&self.folder)?;
             let path = renamed(path, problem).map_or(path.into(), PathBuf::from);
@@ -148,6 +155,12 @@ impl OwnTemplate {
             .to_string_lossy()
             .replace(std::path::MAIN_SEPARATOR, "/"))
     }
+}
+
+/// What Emacs and Vim put beside a file while it is open.
+fn is_editors_lock(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    name.starts_with(".#") || name.ends_with(".swp")
 }
 
 /// The path in a problem of a template's file, if that is an example which gets the problem's name.

@@ -63,6 +63,7 @@ fn a_submission_without_a_mark_is_replaced_and_kept() {
         ("library.rs", "pub fn gcd() {}"),
         ("notes.md", older),
         ("cases/1.in", ""),
+        ("template/src/empty.rs", ""),
     ] {
         fixture.write(path, text);
         bundle(path).refuses(2, &[path]);
@@ -80,6 +81,7 @@ fn no_new_file_changes_the_workspace() {
         "crates/sum/examples/sum.rs",
         "crates/sum/src/lib.rs",
         "samples/sum/2.in",
+        "folder/",
     ] {
         fixture.judge(WRITERS[0].0).arg(path).exits_with(2);
         assert!(!fixture.path(path).exists(), "{path}");

@@ -108,6 +108,25 @@ fn a_problem_starts_from_the_users_template() {
     assert!(!fixture.path("crates/q").exists() && !fixture.path("samples/q").exists());
 }
 
+#[cfg(unix)]
+#[test]
+fn a_template_may_be_open_in_an_editor_that_a_script_starts() {
+    use std::os::unix::fs::symlink;
+
+    let fixture = Fixture::initialised();
+    let settings =
+        "[workspace.metadata.judges]\ntemplate = 'mine'\neditor = ['./sh', '-c', 'echo opened']";
+    fixture.write("Cargo.toml", &(fixture.read("Cargo.toml") + settings));
+    symlink("/bin/sh", fixture.path("sh")).unwrap();
+    fixture.write("mine/src/.main.rs.swp", "");
+    symlink("nothing", fixture.path("mine/src/.#main.rs")).unwrap();
+
+    let mut new = fixture.judge("new p --judge cses");
+    let printed = new.current_dir(fixture.path("crates")).passes();
+    assert_has(&printed.stdout, &["opened"]);
+    assert_eq!(fixture.names("crates/p/src"), ["main.rs"]);
+}
+
 #[test]
 fn a_new_workspace_gets_to_a_submission() {
     let fixture = Fixture::initialised();
