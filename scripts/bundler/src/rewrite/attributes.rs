@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use cargo_metadata::Edition;
+
 use crate::model::{ItemId, Program, SOLUTION};
 use crate::syntax::{Attribute, Context, Kind, Tokens};
 
@@ -41,20 +43,32 @@ pub fn adapt(program: &mut Program) -> String {
             }
         }
         // A warning before edition 2024, and an error in it.
-        if id != SOLUTION
-            && kept
-                .iter()
-                .any(|&at| tokens.is(at, "static") && tokens.is(at + 1, "mut"))
+        if kept
+            .iter()
+            .any(|&at| tokens.is(at, "static") && tokens.is(at + 1, "mut"))
         {
             lints.extend(["static_mut_refs".into(), "unknown_lints".into()]);
+            if id == SOLUTION && program.enters(id, Edition::E2024) {
+                add_to_root(program, "allow(static_mut_refs)");
+            }
         }
     }
     if let Some(limit) = limits.into_iter().max() {
-        let start = program.text_of(SOLUTION).start;
-        program.tokens[start].suffix(&format!("#![recursion_limit = \"{limit}\"]"));
+        add_to_root(program, &format!("recursion_limit = \"{limit}\""));
     }
     // Levels apply in order, and an old compiler must hear of `unknown_lints` first.
     Vec::from_iter(lints.into_iter().rev()).join(", ")
+}
+
+/// Writes an attribute of the whole file on a line above the solution.
+fn add_to_root(program: &mut Program, attribute: &str) {
+    let start = program.text_of(SOLUTION).start;
+    let tokens = &mut program.tokens;
+    tokens[start].suffix(&format!("#![{attribute}]"));
+    let first = (start + 1..)
+        .find(|&at| !tokens[at].removed)
+        .unwrap_or(start);
+    tokens[first].before = format!("\n{}", tokens[first].before).into();
 }
 
 /// Removes the docs in a macro's arguments, where it takes any number of attributes unread.

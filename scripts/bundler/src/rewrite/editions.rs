@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use anyhow::Result;
 use cargo_metadata::Edition;
 
-use super::{Rewriter, captures};
-use crate::model::{CrateId, Program};
+use super::{Rewriter, captures, if_let, tails};
+use crate::model::{CrateId, Program, SOLUTION};
 use crate::resolve::Space;
 use crate::syntax::{Context, Kind, Tokens};
 
@@ -19,17 +20,24 @@ const PRELUDE: [(Edition, &str, &str, &str); 5] = [
 ];
 
 impl Rewriter<'_, '_> {
-    pub(super) fn adapt_editions(&mut self) {
+    pub(super) fn adapt_editions(&mut self) -> Result<()> {
+        let mut borrows = captures::Borrows::new(self.program);
         for id in self.program.kept_crates() {
             let crossing = Crossing::new(self.program, id);
             for at in self.program.kept_tokens(id) {
                 crossing.adapt(&mut self.program.tokens, at);
             }
+            if_let::adapt(self.program, id)?;
             if self.program.leaves(id, Edition::E2024) {
-                captures::widen(self.program, id);
+                tails::end_with_blocks(self.program, id);
+                captures::widen(self.program, id, &mut borrows);
             }
         }
+        if let Some(lines) = borrows.definition() {
+            self.add_line(self.program.root(SOLUTION), &lines);
+        }
         self.import_prelude();
+        Ok(())
     }
 
     fn import_prelude(&mut self) {

@@ -4,11 +4,12 @@ mod attributes;
 mod captures;
 mod crates;
 mod editions;
+mod if_let;
 pub mod lints;
 mod macros;
 mod mends;
 mod modules;
-mod temporaries;
+mod tails;
 
 use std::collections::BTreeMap;
 
@@ -56,10 +57,7 @@ pub fn rewrite(
     };
     rewriter.move_crates()?;
     rewriter.move_macros()?;
-    rewriter.adapt_editions();
-    for id in rewriter.program.kept_crates() {
-        temporaries::adapt(rewriter.program, id)?;
-    }
+    rewriter.adapt_editions()?;
     let libraries_first = rewriter.macros_would_leak();
     let Rewriter {
         program, modules, ..

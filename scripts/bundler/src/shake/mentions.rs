@@ -1,11 +1,12 @@
 //! Reads the names in the code of one item.
 
 use super::Shaker;
+use super::members::Access;
 use crate::load::items::extern_crate;
 use crate::model::{ItemId, ItemKind, ModuleId, SOLUTION};
 use crate::resolve::{Def, Query, Space, crate_def};
 use crate::syntax::paths::{Path, captures, leaves, path_end, starts_absolute};
-use crate::syntax::{Context, Kind, Name};
+use crate::syntax::{Context, Kind};
 
 struct Reading {
     item: ItemId,
@@ -143,29 +144,20 @@ impl Shaker<'_, '_> {
         };
         let path = Path::read(tokens, start..end);
         let (name, is_passed) = (path.segments[0].clone(), start < reading.passed_end);
-        let mut add_member = |name: &Name| {
-            self.state
-                .members
-                .entry(name.clone())
-                .or_default()
-                .insert(reading.module)
-        };
-        path.segments[1..]
-            .iter()
-            .for_each(|name| _ = add_member(name));
+        let members = &mut self.state.members;
+        let is_as_written = !is_passed && !tokens[start].in_definition;
+        members.add_path(&path, reading.module, is_as_written);
 
         let after_type = path.absolute && !starts_absolute(tokens, start);
         let is_declared =
             tokens.follows(start, "fn") || tokens.follows(start, "const") && tokens.is(end, ":");
         let is_own_name = start == program.items[reading.item].extent.keyword + 1
             && program.owner(reading.item) != SOLUTION;
-        let is_field = tokens[start].is_plain() && !matches!(tokens.text(end), "(" | "::");
-        if is_passed
-            || after_type
-            || is_declared && !is_own_name
-            || tokens.follows(start, ".") && !is_field
-        {
-            add_member(&name);
+        let is_field = is_as_written && !matches!(tokens.text(end), "(" | "::");
+        if is_passed || path.absolute || is_declared && !is_own_name {
+            members.add(&name, reading.module, Access::Any);
+        } else if tokens.follows(start, ".") && !is_field {
+            members.add(&name, reading.module, Access::of_call(tokens, start));
         }
         let is_label =
             end == start + 1 && tokens.is(end, ":") && name.starts_with(char::is_lowercase);
@@ -185,7 +177,7 @@ impl Shaker<'_, '_> {
         let variable = path.segments.iter().position(|it| is_variable(it));
         if let Some(arguments) = arguments {
             if matches!(tokens.text(end - 1), "write" | "writeln") {
-                add_member(&"write_fmt".into());
+                members.add(&"write_fmt".into(), reading.module, Access::Any);
             }
             let found = self
                 .resolver

@@ -1,5 +1,6 @@
 //! Decides what stays: the solution, and whatever a token that stays could name.
 
+mod members;
 mod mentions;
 mod needs;
 mod prune;
@@ -7,7 +8,8 @@ mod traits;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use self::needs::{Members, Need, Wish};
+use self::members::Members;
+use self::needs::{Need, Wish};
 pub use self::prune::prune;
 use crate::load::items::add_block_import;
 use crate::model::{CrateId, Extern, ItemId, ItemKind, ModuleId, Program, SOLUTION, Visibility};
@@ -37,12 +39,14 @@ pub fn shake(program: &mut Program, resolver: &mut Resolver, hidden: &[HiddenImp
     let definitions =
         (0..tokens.len()).filter(|&at| tokens[at].in_definition && !tokens[at - 1].in_definition);
     let macro_names = definitions.map(|at| tokens[at - 2].name()).collect();
+    let members = Members::new(tokens);
     let mut shaker = Shaker {
         program,
         resolver,
         waiting,
         usage: Usage::default(),
         state: State {
+            members,
             macro_names,
             ..State::default()
         },

@@ -1,8 +1,9 @@
 //! When an item stays although no path names it: impls, their members, and what the linker sees.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::ops::Range;
 
+use super::members::{Members, Reach};
 use crate::model::{ItemId, ItemKind, ModuleId, Program, SOLUTION};
 use crate::resolve::{Def, HiddenImpl, Query, Resolver, Space};
 use crate::syntax::extents::{outermost, skip_angles};
@@ -26,35 +27,30 @@ pub enum Wish {
     InScope(ModuleId, Name),
 }
 
-/// The modules whose code mentions each name in a way that could mean a method or constant.
-pub type Members = HashMap<Name, BTreeSet<ModuleId>>;
-
 pub struct Need {
     pub wish: Wish,
     /// Of each group, some item must stay.
     pub groups: Vec<Vec<ItemId>>,
     /// Code that could mean it must mention one of these as a member.
-    pub names: Option<Vec<Name>>,
+    pub names: Option<(Vec<Name>, Reach)>,
 }
 
 impl Need {
     pub fn is_met(&self, program: &Program, members: &Members, wild: &BTreeSet<ModuleId>) -> bool {
-        let could_mean = |&caller: &ModuleId| match self.wish {
+        let could_mean = |caller: ModuleId| match self.wish {
             Wish::Item(id) => program.can_see(program.modules[caller].owner, program.owner(id)),
             Wish::InScope(module, _) => caller == module || wild.contains(&caller),
         };
-        let is_mentioned = |name| {
-            members
-                .get(name)
-                .is_some_and(|all| all.iter().any(could_mean))
+        let is_mentioned = |(names, reach): &(Vec<Name>, Reach)| {
+            let mut mentions = names.iter().flat_map(|name| members.mentions(name));
+            mentions.any(|(caller, access)| {
+                reach.admits(access, !wild.is_empty()) && could_mean(*caller)
+            })
         };
         self.groups
             .iter()
             .all(|group| group.iter().any(|&id| program.items[id].live))
-            && self
-                .names
-                .as_ref()
-                .is_none_or(|names| names.iter().any(is_mentioned))
+            && self.names.as_ref().is_none_or(is_mentioned)
     }
 }
 
@@ -62,11 +58,21 @@ pub fn of_items(program: &Program, resolver: &Resolver, hidden: &[HiddenImpl]) -
     let tokens = &program.tokens;
     let mut needs = Vec::new();
     let mut add = |id: ItemId, mut groups: Vec<Vec<ItemId>>, name: Option<Name>| {
+        // The first group of an inherent impl is its type.
+        let is_inherent = program.items[id]
+            .parent
+            .is_some_and(|it| matches!(program.items[it].kind, ItemKind::Impl));
+        let names = name.map(|it| {
+            (
+                vec![it],
+                Reach::of(program, id, groups.first().filter(|_| is_inherent)),
+            )
+        });
         groups.push(vec![program.modules[program.root(program.owner(id))].item]);
         needs.push(Need {
             wish: Wish::Item(id),
             groups,
-            names: name.map(|it| vec![it]),
+            names,
         });
     };
     // An associated type, or a macro among the members, goes only with the whole.

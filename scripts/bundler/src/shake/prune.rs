@@ -17,7 +17,8 @@ fn prune_children(program: &mut Program, parent: ItemId) {
         let whole = item.extent.whole.clone();
         match item.kind {
             _ if !item.live && program.owner(id) == SOLUTION => {
-                program.tokens.remove_below_comments(whole)
+                let start = program.tokens.lift_comments(whole.clone());
+                program.tokens.remove_below_comments(start..whole.end)
             }
             _ if !item.live => program.tokens.remove(whole),
             ItemKind::Group if item.extent.body.is_none() => {
@@ -27,6 +28,9 @@ fn prune_children(program: &mut Program, parent: ItemId) {
                     .map(|it| it.extent.whole.clone())
                     .collect();
                 if !dead.is_empty() {
+                    if program.owner(id) == SOLUTION {
+                        program.tokens.lift_comments(whole.start..whole.end - 1);
+                    }
                     prune_tree(
                         &mut program.tokens,
                         item.extent.keyword + 1..whole.end - 1,

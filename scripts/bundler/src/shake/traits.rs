@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use cargo_metadata::Edition;
 
+use super::members::Reach;
 use super::needs::{Need, Wish};
 use crate::model::{ItemId, ItemKind, ModuleId, Program, Visibility};
 use crate::resolve::{Def, Resolver, as_module};
@@ -31,7 +32,7 @@ pub fn in_scope(program: &Program, resolver: &Resolver, module: ModuleId) -> Vec
         );
         for &binding in source.names.values().flatten().filter(is_visible) {
             for def in resolver.meaning(program, binding) {
-                let names = match def {
+                let names: Option<Vec<_>> = match def {
                     Def::Item(id) if matches!(program.items[id].kind, ItemKind::Trait) => {
                         // A macro among the members has no name, and may declare any.
                         let names = program.items[id]
@@ -50,7 +51,7 @@ pub fn in_scope(program: &Program, resolver: &Resolver, module: ModuleId) -> Vec
                 needs.push(Need {
                     wish,
                     groups: Vec::new(),
-                    names,
+                    names: names.map(|all| (all, Reach::any())),
                 });
             }
         }

@@ -67,8 +67,20 @@ pub fn fragment_end(tokens: &Tokens, at: usize, kind: &str) -> Result<usize, Mis
             }
             Some(_) => Err(Miss::Mismatch),
         },
+        "pat" | "pat_param" => pattern_end(tokens, at).ok_or(Miss::Unsure),
         _ => Err(Miss::Unsure),
     }
+}
+
+/// Knows only a name or a group, such as `&(a, b)`.
+fn pattern_end(tokens: &Tokens, start: usize) -> Option<usize> {
+    let core = (start..).find(|&at| !matches!(tokens.text(at), "&" | "mut" | "ref"))?;
+    let is_simple = tokens.has_kind(core, Kind::Name)
+        || matches!(tokens.text(core), "_" | "(" | "[" | "⟦pat" | "⟦pat_param");
+    let end = tokens.skip(core);
+    let ends = tokens.has_kind(end, Kind::Close)
+        || matches!(tokens.text(end), "," | "=>" | "=" | "if" | "in");
+    (is_simple && ends).then_some(end)
 }
 
 fn expression_end(tokens: &Tokens, start: usize) -> Result<usize, Miss> {

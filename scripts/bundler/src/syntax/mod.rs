@@ -1,5 +1,6 @@
 //! Rust as tokens. Macros and code of every edition are read alike, so nothing here builds a tree.
 
+mod edits;
 pub mod extents;
 mod fragments;
 mod lex;

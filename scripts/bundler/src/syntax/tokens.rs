@@ -15,7 +15,7 @@ pub fn lex(text: &str, file: usize, edition: Edition) -> Result<Tokens, LexError
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Tokens(Vec<Token>);
+pub struct Tokens(pub(super) Vec<Token>);
 
 impl Deref for Tokens {
     type Target = [Token];
@@ -88,44 +88,6 @@ impl Tokens {
             }
         }
         Ok(tokens)
-    }
-
-    /// Carries out the edits and removals. Indices from before mean nothing afterwards.
-    pub fn commit(self) -> Result<Tokens, LexError> {
-        if !self.iter().any(|token| token.removed || token.is_edited()) {
-            return Ok(self);
-        }
-        let mut list: Vec<Token> = Vec::with_capacity(self.len());
-        let mut first_removed: Option<Token> = None;
-        let mut line_break: Option<String> = None;
-        for mut token in self.0 {
-            if token.removed {
-                if line_break.is_none() && token.starts_line() {
-                    line_break = Some(format!("\n{}", token.indent()));
-                }
-                first_removed.get_or_insert(token);
-                continue;
-            }
-            // The token takes the place of the first that was removed before it.
-            if let Some(first) = first_removed.take() {
-                let line_break = line_break.take().filter(|_| first.starts_line());
-                let opens = list.last().is_some_and(|last| last.kind == Kind::Open);
-                match line_break {
-                    _ if token.starts_line() => {}
-                    Some(line_break) => token.before = line_break.into(),
-                    None if opens || token.before.is_empty() && token.is_word() => {
-                        token.before = first.before
-                    }
-                    None => {}
-                }
-            }
-            if token.is_edited() {
-                list.extend(edited(token));
-            } else {
-                list.push(token);
-            }
-        }
-        Tokens::link(list)
     }
 
     /// Adds linked tokens, and returns where they are.
@@ -254,48 +216,6 @@ impl Tokens {
         inner.last().map_or(open + 1, |it| it.whole.end)
     }
 
-    pub fn remove(&mut self, range: Range<usize>) {
-        self[range]
-            .iter_mut()
-            .for_each(|token| token.removed = true);
-    }
-
-    /// Removes an attribute, and leaves the comments above it to what it was for.
-    pub fn remove_attribute(&mut self, whole: Range<usize>) {
-        let (above, below) = (self[whole.start].before.clone(), &self[whole.end].before);
-        if self[whole.start].starts_line() && self[whole.end].kind != Kind::Close {
-            self[whole.end].before = match below.trim() {
-                "" => above,
-                _ if self[whole.end].starts_line() => format!("{}{below}", above.trim_end()).into(),
-                _ => format!("{above}{below}").into(),
-            };
-        }
-        self.remove(whole);
-    }
-
-    /// Removes an item of the solution, whose comments all stay.
-    pub fn remove_below_comments(&mut self, whole: Range<usize>) {
-        let (above, below) = (self[whole.start].before.trim_end(), &self[whole.end].before);
-        if !above.is_empty() {
-            let line_break = if self[whole.end].starts_line() {
-                ""
-            } else {
-                "\n"
-            };
-            self[whole.end].before = format!("{above}{line_break}{below}").into();
-        } else if self.follows(whole.start, "") {
-            self[whole.end].before = below.trim_start().into();
-        }
-        self.remove(whole);
-    }
-
-    /// Prints `text` in place of the whole range.
-    pub fn replace(&mut self, range: Range<usize>, text: impl Into<String>) {
-        self[range.start].replace(text);
-        self[range.start].after = self[range.end - 1].after.clone();
-        self.remove(range.start + 1..range.end);
-    }
-
     pub fn contains(&self, range: Range<usize>, text: &str) -> bool {
         self[range].iter().any(|token| *token.text == *text)
     }
@@ -324,30 +244,4 @@ impl Tokens {
         let literal = litrs::StringLit::parse(self.text(at)).ok()?;
         Some(literal.value().to_owned())
     }
-}
-
-/// The tokens that an edit makes of this one.
-fn edited(token: Token) -> Vec<Token> {
-    let text = token.printed();
-    let Ok(mut pieces) = split(&text, token.file, Edition::E2018) else {
-        return vec![Token::new(token.kind, &text, token.file, token.line)];
-    };
-    pieces.pop();
-    if token.text.is_empty() {
-        // The delimiter of a file, which the lexer cannot see.
-        let at = if token.kind == Kind::Open {
-            0
-        } else {
-            pieces.len()
-        };
-        pieces.insert(at, Token::new(token.kind, "", token.file, token.line));
-    }
-    pieces.iter_mut().for_each(|piece| piece.line = token.line);
-    if let Some(first) = pieces.first_mut() {
-        first.before = format!("{}{}", token.before, first.before).into();
-    }
-    if let Some(last) = pieces.last_mut() {
-        last.after = token.after;
-    }
-    pieces
 }

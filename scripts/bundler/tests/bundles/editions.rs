@@ -1,6 +1,6 @@
 //! A library of one edition under a judge of another.
 
-use judge_bundler::Edition;
+use judge_bundler::{Edition, Target, Version};
 
 use crate::fixture::{EDITIONS, Fixture, LIB, target};
 use crate::macros::{exported_macros, macros_named_like_stds};
@@ -70,6 +70,65 @@ fn from_2024() -> Fixture {
         impl Row { fn doubled(&self) -> impl Iterator<Item = u8> { self.0.iter().map(|x| x * 2) } }
         pub fn run() -> Vec<u8> { Row(vec![1, u8::try_from(2_u32).unwrap()]).doubled().collect() }"#;
     with_library("2024", lib)
+}
+
+fn borrowing_iterators() -> Fixture {
+    let lib = r#"
+        struct Row<T>(Vec<T>);
+        impl<T> Row<T>
+        where
+            T: PartialEq,
+        {
+            fn chosen(&self, is_good: impl Fn(&T) -> bool) -> impl Iterator<Item = &T> { self.0.iter().filter(move |x| is_good(x)) }
+            fn places(&self, key: &T) -> impl Iterator<Item = usize> { (0..self.0.len()).filter(move |&i| self.0[i] == *key) }
+        }
+        fn firsts<T: Clone>(rows: &[Vec<T>]) -> impl Iterator<Item = T> { rows.iter().map(|row| row[0].clone()) }
+        fn sums(a: &[u8], b: &[u8]) -> impl Iterator<Item = u8> { a.iter().zip(b).map(|(a, b)| a + b) }
+        fn adder(&n: &u8) -> impl Fn(u8) -> u8 { move |x| x + n }
+        pub fn run() -> Vec<u8> {
+            let row = Row(vec![1, 2]);
+            let mut all: Vec<_> = row.chosen(|&x| x > 1).copied().chain(firsts(&[vec![3]])).chain(sums(&[1], &[3])).collect();
+            all.extend(row.places(&2).map(|i| adder(&4)(i as u8)));
+            all
+        }"#;
+    with_library("2024", lib)
+}
+
+#[test]
+fn a_returned_iterator_of_edition_2024_still_borrows_its_arguments() {
+    borrowing_iterators().check_for(&target(&EDITIONS[1..3]));
+    let without_use_bounds = Target {
+        rustc: Version::new(1, 75, 0),
+        ..target(&EDITIONS[1..3])
+    };
+    borrowing_iterators().check_for(&without_use_bounds);
+}
+
+#[test]
+fn a_block_of_edition_2024_ends_its_temporaries() {
+    let lib = r#"
+        macro_rules! length { ($cell:expr) => {{ $cell.borrow().len() }}; }
+        #[derive(Debug)] pub struct Pair { pub length: usize, pub is_free: bool }
+        pub fn run() -> (Pair, Vec<usize>) {
+            let cell = std::cell::RefCell::new(vec![1]);
+            let is_free = || cell.try_borrow_mut().is_ok();
+            let pair = Pair { length: { cell.borrow().len() }, is_free: is_free() };
+            let in_macro = length!(cell) + is_free() as usize;
+            let in_product = 2 * { cell.borrow().len() } + is_free() as usize;
+            let lent = ({ &String::from("abc") }, 0);
+            let all = vec![in_macro, in_product, lent.0.len()];
+            (pair, all)
+        }"#;
+    with_library("2024", lib).check();
+}
+
+#[test]
+fn a_solution_may_lend_a_mutable_static_under_edition_2024() {
+    let main = "// Memo.\nstatic mut MEMO: Vec<u8> = Vec::new();\nfn main() { unsafe { MEMO.push(1); println!(\"{}\", MEMO.len()); } }\n";
+    let text = Fixture::empty()
+        .app("", main)
+        .check_for(&target(&EDITIONS[2..]));
+    assert_eq!(text, format!("#![allow(static_mut_refs)]\n{main}"));
 }
 
 #[test]
@@ -250,6 +309,7 @@ fn old_compilers_build_libraries_of_every_edition() {
         from_2015(),
         from_2021(),
         from_2024(),
+        borrowing_iterators(),
         exported_macros(),
         macros_named_like_stds(),
         if_lets("2024"),

@@ -254,3 +254,55 @@ fn what_only_unused_code_needs_stops_nothing() {
         pub const LAST: u8 = 0;"#;
     Fixture::new(main, lib).check_for(&target(&EDITIONS[2..]));
 }
+
+#[test]
+fn a_member_stays_only_for_a_mention_that_can_reach_it() {
+    let main = r#"
+        use lib::{A, B, C as Renamed, D, E, F, Fallback, G};
+        fn item<T: Iterator<Item = F>>(_: T) -> u8 { T::Item::make() }
+        macro_rules! call { ($value:expr $(, $argument:expr)*) => { $value.any($($argument),*) }; }
+        fn main() {
+            type Local = D;
+            let (a, b) = (A { size: 1 }, B);
+            println!("{} {} {} {}", a.size, a.get(), b.get::<u8>(2), call!(G));
+            println!("{:?}", [B::make(), Renamed::make(), Local::make(), < E > :: made(), 0]);
+            println!("{:?}", (b.make(), F::own(), Box::new(3), [F].into_iter().len()));
+            println!("{}", item([F].into_iter()));
+        }"#;
+    let lib = r#"
+        pub trait Fallback: Sized {
+            fn make(self) -> u8 { 0 }
+            fn made() -> u8 { 0 }
+        }
+        impl<T> Fallback for T {}
+        pub struct A { pub size: u8 }
+        pub struct B; pub struct C; pub struct D; pub struct E; pub struct F; pub struct G;
+        impl A {
+            pub fn get(&self,) -> u8 { 1 }
+            pub fn size(&self) -> &str { "unwanted" }
+            pub fn new() -> &'static str { "unwanted" }
+        }
+        impl B { pub fn get<T>(self: &Self, n: T) -> T { n } pub fn make() -> u8 { 2 } }
+        impl C { pub fn make() -> u8 { 3 } pub fn get() -> &'static str { "unwanted" } }
+        impl D { pub fn make() -> u8 { 4 } pub fn len(&self, _: u8) -> &str { "unwanted" } }
+        impl E { pub fn made() -> u8 { 5 } }
+        impl F { pub fn make() -> u8 { 6 } pub fn own() -> u8 { Self::OWN } const OWN: u8 = 7; }
+        impl G { pub fn any(&self) -> u8 { 8 } }"#;
+    assert_shaken(&Fixture::new(main, lib).check());
+    // Without the path that could lead to any type.
+    let main = main.replace("T::Item::make()", "0");
+    assert!(!Fixture::new(&main, lib).check().contains("{ 6 }"));
+}
+
+#[test]
+fn a_macro_that_takes_a_pattern_hides_no_names() {
+    let main = r#"use lib::*; fn main() { println!("{}", first((1, 2))); }"#;
+    let lib = r#"
+        mod inner {
+            macro_rules! define { ($name:ident, $pattern:pat => $value:expr) => { pub fn $name($pattern: (u8, u8)) -> u8 { $value } }; }
+            define!(first, (a, _) => a);
+            pub struct Unwanted;
+        }
+        pub use inner::{Unwanted, first};"#;
+    assert_shaken(&Fixture::new(main, lib).check());
+}

@@ -23,6 +23,15 @@ fn what_goes_from_the_solution_leaves_its_comments() {
 }
 
 #[test]
+fn comments_in_and_after_an_import_that_goes_stay() {
+    let main = "/// Title\nuse lib::spare; // after\nuse lib::{\n    // above\n    other, // beside\n    f,\n}; // last\nfn main() { f() }\n";
+    let lib = "#[macro_export] macro_rules! spare { () => {}; } #[macro_export] macro_rules! other { () => {}; } pub fn f() {}";
+    let text = Fixture::new(main, lib).bundled(&target(&[])).text;
+    let expected = "// Title\n// after\n// above\n// beside\nuse lib::{\n    f,\n}; // last\nfn main() { f() }\n";
+    assert!(text.starts_with(expected), "{text}");
+}
+
+#[test]
 fn line_endings_and_a_byte_order_mark_change_nothing() {
     let saved = |text: &str| format!("\u{feff}{}", text.trim_end().replace('\n', "\r\n"));
     let clean = Fixture::new(MAIN, LIB).bundled(&target(&[])).text;

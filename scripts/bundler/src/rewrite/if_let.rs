@@ -1,5 +1,5 @@
-//! Edition 2024 drops temporaries earlier: those of an `if let` before its `else` block, and those
-//! of a block's last expression with the block. rustc's lints miss some of both.
+//! Edition 2024 drops the temporaries of an `if let` before its `else` block, and earlier editions
+//! after it. rustc's lint misses some of these, so each is respelled.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -40,39 +40,7 @@ pub fn adapt(program: &mut Program, id: CrateId) -> Result<()> {
             found.drop_early(program, &format!("'if_let_{}", index + 1), &mut labels)?;
         }
     }
-    for at in program.kept_tokens(id).into_iter().filter(|_| !enters) {
-        end_with_block(&mut program.tokens, at);
-    }
     Ok(())
-}
-
-/// Gives a block inside a longer expression a statement of its own, for its temporaries to end with.
-fn end_with_block(tokens: &mut Tokens, open: usize) {
-    if !tokens.is(open, "{") || !tokens[open].is_plain() {
-        return;
-    }
-    let (start, close) = (
-        open - usize::from(tokens.follows(open, "unsafe")),
-        tokens[open].partner,
-    );
-    let mut statement = (0..start)
-        .rev()
-        .take_while(|&at| !matches!(tokens.text(at), ";" | "{" | "}"));
-    let is_operand = match tokens.text_before(start) {
-        "=" => {
-            !tokens.is(close + 1, ";")
-                || !statement.any(|at| matches!(tokens.text(at), "let" | "const" | "static"))
-        }
-        "match" | "(" | "in" | "," | "[" | "+" | "-" | "/" | "%" | "==" | "!=" | "+=" | "-="
-        | "*=" => true,
-        _ => false,
-    };
-    // An `unsafe` block around one call is common, and that call's result is the block's own.
-    let calls = tokens.inside(open).filter(|&at| tokens.is(at, "(")).count();
-    if is_operand && calls > usize::from(start < open) && !tokens.follows(close, ";") {
-        tokens[start].prefix("{ let value = ");
-        tokens[close].suffix("; value }");
-    }
 }
 
 impl IfLet {
