@@ -5,8 +5,11 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use super::cases::Case;
 use super::details::titled;
-use super::{Case, CaseResult, Judge, STDERR, Show, Verdict};
+use super::judge::{Judge, Show};
+use super::scratch::STDERR;
+use super::verdict::{CaseResult, Verdict};
 use crate::process::launch::{Ending, Job, Launcher, Limits, Resource, Run};
 use crate::ui::terminal;
 

@@ -9,7 +9,8 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::{Attempt, Case, Judge};
+use super::cases::Case;
+use super::judge::{Attempt, Judge};
 use crate::process::launch::{Ending, Launcher, Limits, Resource};
 
 const SEGMENTATION_FAULT: i32 = 11;

@@ -4,23 +4,16 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use super::cases::Case;
+use super::judge::{Judge, Show};
+use super::scratch::{OUTPUT, STDERR, TRANSCRIPT};
 use super::text::{with_line_feeds, without_mark};
-use super::{Case, CaseResult, Judge, OUTPUT, STDERR, TRANSCRIPT};
+use super::verdict::CaseResult;
 use crate::process::launch::Launcher;
 use crate::ui::terminal::{self, BOLD};
 
 const SHORT_LINES: usize = 20;
 const SHORT_BYTES: usize = 2000;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Show {
-    /// Only the reason, and the end of stderr.
-    Reasons,
-    /// Also those texts of a failure that are short.
-    ShortFailures,
-    /// All texts of every case, in full.
-    Everything,
-}
 
 impl Judge {
     pub(super) fn shows_dialogue(&self) -> bool {

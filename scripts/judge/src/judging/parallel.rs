@@ -9,7 +9,9 @@ use std::thread;
 
 use anyhow::Result;
 
-use super::{Case, CaseResult, Judge};
+use super::cases::Case;
+use super::judge::Judge;
+use super::verdict::CaseResult;
 use crate::process::launch::Launcher;
 
 pub struct Task<'a> {
@@ -17,6 +19,22 @@ pub struct Task<'a> {
     pub executable: &'a Path,
     pub checked: Option<&'a Path>,
     pub case: &'a Case,
+}
+
+impl Judge {
+    /// Judges any executable on the cases, in parallel, and prints nothing.
+    pub fn run_all(&self, executable: &Path, cases: &[Case]) -> Result<Vec<CaseResult>> {
+        let executable = &std::path::absolute(executable)?;
+        let task = |case| Task {
+            judge: self,
+            executable,
+            checked: None,
+            case,
+        };
+        let (tasks, mut results) = (Vec::from_iter(cases.iter().map(task)), Vec::new());
+        run_in_order(&tasks, default_jobs(), |result| results.push(result))?;
+        Ok(results)
+    }
 }
 
 /// One case a core, but so few that their memory limits together stay modest.

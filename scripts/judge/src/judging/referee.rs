@@ -6,8 +6,10 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 
+use super::cases::Case;
+use super::scratch::OUTPUT;
 use super::text::read_clean;
-use super::{Case, OUTPUT, Verdict};
+use super::verdict::Verdict;
 use crate::process::build::Checks;
 use crate::process::launch::{self, Ending, Job, Launcher, Limits, Run};
 use crate::process::program::Runnable;

@@ -107,7 +107,7 @@ impl<'a> Cargo<'a> {
 
     /// A cargo that builds a package into our folder for these flags.
     pub fn command(&self, subcommand: &str, manifest: &Path, flags: &Flags) -> Command {
-        let folder = super::folder(self.workspace).join(match flags.checks {
+        let folder = freshness::build_folder(self.workspace).join(match flags.checks {
             Checks::Off => "plain",
             Checks::On => "checked",
         });

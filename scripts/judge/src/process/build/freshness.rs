@@ -34,7 +34,7 @@ pub struct Sources<'a> {
 
 impl<'a> Sources<'a> {
     pub fn before_build(workspace: &'a Workspace) -> Result<Self> {
-        let folder = super::folder(workspace);
+        let folder = build_folder(workspace);
         let lock = fs::create_dir_all(&folder)
             .and_then(|()| File::create(folder.join("lock")))
             .with_context(|| format!("cannot write in {}", folder.display()))?;
@@ -80,7 +80,7 @@ impl<'a> Sources<'a> {
     fn save(&mut self) -> Result<()> {
         let record = record(self.workspace);
         let save = || {
-            let mut file = tempfile::NamedTempFile::new_in(super::folder(self.workspace))?;
+            let mut file = tempfile::NamedTempFile::new_in(build_folder(self.workspace))?;
             file.write_all(&serde_json::to_vec(&self.hashes)?)?;
             anyhow::Ok(file.persist(&record)?)
         };
@@ -91,7 +91,7 @@ impl<'a> Sources<'a> {
 
     /// The files that the compiler has read since the record was saved, and that it lacks.
     fn unrecorded(&self) -> HashSet<PathBuf> {
-        let folder = super::folder(self.workspace);
+        let folder = build_folder(self.workspace);
         let lists = WalkDir::new(&folder)
             .into_iter()
             .filter_entry(|entry| {
@@ -162,7 +162,7 @@ fn is_downloaded(path: &Path) -> bool {
 }
 
 fn record(workspace: &Workspace) -> PathBuf {
-    super::folder(workspace).join("sources.json")
+    build_folder(workspace).join("sources.json")
 }
 
 fn load(workspace: &Workspace) -> Hashes {
@@ -182,4 +182,8 @@ fn touch(path: &Path) -> Result<()> {
     let file = File::options().read(true).write(cfg!(windows)).open(path);
     let touched = file.and_then(|file| file.set_modified(SystemTime::now()));
     touched.with_context(|| format!("cannot mark {} as changed: save it again", path.display()))
+}
+
+pub fn build_folder(workspace: &Workspace) -> PathBuf {
+    workspace.target_dir().join("judge").join("build")
 }

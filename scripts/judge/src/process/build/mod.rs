@@ -173,7 +173,3 @@ pub fn warm(workspace: &Workspace, manifest: &Path, site: &Site) -> Result<()> {
     });
     built.map(drop)
 }
-
-fn folder(workspace: &Workspace) -> PathBuf {
-    workspace.target_dir().join("judge").join("build")
-}

@@ -6,8 +6,11 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
+use super::job::Job;
+use super::launcher::Launcher;
+use super::measures::{Ending, Resource};
+use super::os;
 use super::supervise::TICK;
-use super::{Ending, Job, Launcher, Resource, os};
 
 impl Launcher {
     /// Gives the ending and the CPU time. `feed` gets a thread that nobody waits for, because the user

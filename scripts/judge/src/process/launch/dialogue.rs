@@ -7,6 +7,8 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
 use std::thread;
 
+use super::streams;
+
 pub struct Transcript {
     page: Arc<Mutex<Page>>,
     /// Each pipe's thread holds a copy, so the channel closes when the last one ends.
@@ -25,7 +27,7 @@ impl Transcript {
     /// It takes about `room` bytes, and leaves out the rest.
     pub fn create(path: &Path, room: u64) -> io::Result<Self> {
         let page = Page {
-            file: BufWriter::new(super::create_anew(path)?),
+            file: BufWriter::new(streams::create_anew(path)?),
             room,
             speaker: None,
         };
@@ -56,7 +58,7 @@ impl Transcript {
     /// Waits for the last words of programs that have ended.
     pub fn finish(self) {
         drop(self.listening);
-        let _ = self.silence.recv_timeout(super::LAST_WORDS);
+        let _ = self.silence.recv_timeout(streams::LAST_WORDS);
         let _ = self.page.lock().unwrap().file.flush();
     }
 }

@@ -12,7 +12,10 @@ use anyhow::{Context, Result};
 use tempfile::TempDir;
 
 use super::dialogue::Transcript;
-use super::{Ending, Job, LAST_WORDS, Limits, Request, Response, Run, Usage, os, send};
+use super::job::{Job, Request, Response, send};
+use super::measures::{Ending, Limits, Run, Usage};
+use super::os;
+use super::streams::{LAST_WORDS, create_anew};
 
 /// How often a running program is measured. Its end is noticed at once.
 pub const TICK: Duration = Duration::from_millis(10);
@@ -96,7 +99,7 @@ impl Supervisor<'_> {
                         .into(),
                     None => Stdio::null(),
                 };
-                let output = super::create_anew(output.as_path())?;
+                let output = create_anew(output.as_path())?;
                 let stdout = output.try_clone()?.into();
                 Ok(vec![self.start(
                     job,
@@ -132,7 +135,7 @@ impl Supervisor<'_> {
         command.stdin(stdin).stdout(stdout).stderr(Stdio::piped());
         os::shield_from_ctrl_c(&mut command);
         let copy = job.stderr_copy.as_ref();
-        let copy = copy.map(|file| super::create_anew(file.as_path()));
+        let copy = copy.map(|file| create_anew(file.as_path()));
         let (copy, room) = (copy.transpose()?, job.limits.output);
         let (process, pipes) =
             os::Process::start(command, &job.limits).with_context(|| job.cannot_run())?;

@@ -1,25 +1,21 @@
 //! Processes on Linux and macOS.
 
 use std::io;
-use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{Command, ExitStatus};
+use std::os::unix::process::CommandExt;
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 #[cfg(target_os = "linux")]
 use super::linux as system;
 #[cfg(not(target_os = "linux"))]
 use super::macos as system;
-use super::{Ending, Limits, Pipes};
+use super::measures::{Ending, Limits};
+use super::streams::Pipes;
 pub use system::{adopt_orphans, kill_orphans};
 
 /// Gives the process a group of its own, which also lets us kill all that it starts.
 pub fn shield_from_ctrl_c(command: &mut Command) {
     command.process_group(0);
-}
-
-/// Such as "signal: 11 (SIGSEGV)", without the colon.
-pub fn describe(signal: i32) -> String {
-    ExitStatus::from_raw(signal).to_string().replace(':', "")
 }
 
 /// Dropping it kills the process, and its group if it leads one.

@@ -22,7 +22,8 @@ use windows_sys::Win32::System::Threading::{
     ResumeThread, THREAD_SUSPEND_RESUME, WaitForSingleObject,
 };
 
-use super::{Ending, Limits, Pipes};
+use super::measures::{Ending, Limits};
+use super::streams::Pipes;
 
 pub fn shield_from_ctrl_c(command: &mut Command) {
     command.creation_flags(CREATE_NEW_PROCESS_GROUP);
@@ -32,10 +33,6 @@ pub fn shield_from_ctrl_c(command: &mut Command) {
 pub fn adopt_orphans() {}
 
 pub fn kill_orphans() {}
-
-pub fn describe(signal: i32) -> String {
-    format!("signal {signal}")
-}
 
 /// A process in a job object of its own. Dropping it kills the job.
 pub struct Process {
