@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
@@ -39,10 +39,16 @@ impl Slot {
         })
     }
 
-    /// Runs `build`, unless the last build here succeeded and had the same inputs.
-    pub fn build_once(&self, inputs: impl Hash, build: impl FnOnce() -> Result<()>) -> Result<()> {
+    /// Runs `build`, unless the last build here had the same inputs and its `outputs` still exist.
+    pub fn build_once(
+        &self,
+        inputs: impl Hash,
+        outputs: impl IntoIterator<Item = impl AsRef<Path>>,
+        build: impl FnOnce() -> Result<()>,
+    ) -> Result<()> {
         let (record, fingerprint) = (self.folder.join("built-from"), fingerprint(inputs));
-        if fs::read_to_string(&record).is_ok_and(|last| last == fingerprint) {
+        let is_same = fs::read_to_string(&record).is_ok_and(|last| last == fingerprint);
+        if is_same && outputs.into_iter().all(|file| file.as_ref().exists()) {
             return Ok(());
         }
         fs::write(&record, "")?;

@@ -30,7 +30,7 @@ pub(super) fn build(request: &Request, slot: &Slot) -> Result<Built> {
 
     let source = slot.folder.join("main.cpp");
     let path = source.with_extension("");
-    slot.build_once((&text, &gxx, &version, judge), || {
+    slot.build_once((&text, &gxx, &version, judge), [&path], || {
         fs::write(&source, &text)?;
         // UVa links libcrypt, which many systems lack and no export calls. An empty one will do.
         fs::write(slot.folder.join("libcrypt.a"), "!<arch>\n")?;

@@ -9,7 +9,7 @@ use std::{fs, thread};
 use anyhow::{Context, Result, bail};
 use cargo_metadata::Edition;
 use itertools::Itertools;
-use judge_bundler::File;
+use judge_bundler::{File, Refusal};
 
 use super::cache::Slot;
 use super::compiler::{Rustc, joined};
@@ -43,11 +43,13 @@ pub(super) fn build(request: &Request, slot: &Slot) -> Result<Built> {
                 &editions,
                 request.stack(),
             );
-            let compiled = slot.build_once(inputs, || {
+            let compiled = slot.build_once(inputs, executables.clone().map(|it| it.path), || {
                 let mut flags = provided::arguments(request.workspace, judge, &rustc, &crates)?;
                 flags.extend(judge.flags.iter().map_into());
                 flags.extend(stack_argument(request.stack()).map(OsString::from));
-                compile(request, &rustc, &file, &slot.folder, &editions, &flags)
+                flags.push("--emit=link,dep-info".into());
+                compile(request, &rustc, &file, &slot.folder, &editions, &flags)?;
+                stands_alone(&executable(&slot.folder, editions[0]))
             });
             (compiled, same_meaning.join().expect("no panic"))
         });
@@ -144,6 +146,21 @@ pub(super) fn compile(
         let mut builds = builds.collect_vec().into_iter();
         builds.try_for_each(|build| build.join().expect("no panic"))
     })
+}
+
+/// Refuses a build that read a second file, which the judge does not have. The bundler cannot see
+/// that if `include!` has another name.
+fn stands_alone(executable: &Path) -> Result<()> {
+    let rules = fs::read_to_string(executable.with_extension("d"))?;
+    // rustc writes an empty rule for each file that it read, and the source comes first.
+    let rules = rules.lines().filter(|line| !line.starts_with('#'));
+    match rules.filter_map(|line| line.strip_suffix(':')).nth(1) {
+        Some(file) => bail!(Refusal(format!(
+            "the file includes {file}, which the judge does not have: call `include!`, \
+             `include_str!` and `include_bytes!` by their own names"
+        ))),
+        None => Ok(()),
+    }
 }
 
 /// Each edition has its own folder, as rustc names its temporary files after the crate.

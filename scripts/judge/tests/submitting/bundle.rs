@@ -268,6 +268,14 @@ fn the_users_variables_do_not_get_into_the_build() {
 }
 
 #[test]
+fn a_file_that_reads_another_as_it_is_compiled_is_refused() {
+    let fixture = Fixture::with_club("");
+    let path = fixture.path("samples/sum/1.out");
+    fixture.start_sum_with(&format!("use std::include_str as text; text!({path:?});"));
+    fixture.judge("bundle sum").refuses(1, &["1.out"]);
+}
+
+#[test]
 fn a_crlf_judge_gets_crlf_input() {
     let fixture = Fixture::with_club("crlf = true");
     let counter =
@@ -315,7 +323,7 @@ fn only_the_build_is_remembered() {
         std::fs::remove_file(fixture.path("built")).is_ok()
     };
     let set_keys = |keys: &str| fixture.set_club(&format!("{compiler}\n{keys}"));
-    let changes: [(&str, &dyn Fn()); 5] = [
+    let changes: [(&str, &dyn Fn()); 6] = [
         ("source", &|| fixture.start_sum_with(&mark)),
         ("older source", &|| {
             std::fs::rename(
@@ -327,6 +335,9 @@ fn only_the_build_is_remembered() {
         ("flags", &|| set_keys("flags = []")),
         ("editions", &|| set_keys("flags = []\neditions = ['2018']")),
         ("compiler", &|| set_rustc(1)),
+        ("need of the executable", &|| {
+            std::fs::remove_file(fixture.path("target/judge/latest/club/2018/main")).unwrap();
+        }),
     ];
     for (what, change) in changes {
         change();
