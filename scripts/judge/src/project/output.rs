@@ -95,18 +95,16 @@ fn worth_keeping(workspace: &Workspace, path: &Path) -> Result<Option<Vec<u8>>> 
             .any(|end| file.extension() == Some(end.as_ref()))
     };
     let is_in = |name| file.parent().is_some_and(|folder| folder.ends_with(name));
-    let is_in_source_folder = SOURCE_FOLDERS.into_iter().any(is_in);
+    let is_among_sources = SOURCE_FOLDERS.into_iter().any(is_in)
+        || workspace.metadata.packages.iter().map(folder).any(lies_in);
     // `mktemp` makes an empty file. But an empty file may also be a case, or a crate's module.
-    let is_unused = old.is_empty()
-        && !is_in_source_folder
-        && !ends_in(&["in", "out", "ans"])
-        && !workspace.metadata.packages.iter().map(folder).any(lies_in);
+    let is_unused = old.is_empty() && !is_among_sources && !ends_in(&["in", "out", "ans"]);
     if is_unused || text.lines().any(is_mark) {
         return Ok(None);
     }
     // Version 0.1 left no mark on a solution without judge-io, so it looks like any program.
     ensure!(
-        ends_in(&["rs"]) && text.contains("fn main") && !is_in_source_folder,
+        ends_in(&["rs"]) && text.contains("fn main") && !is_among_sources,
         "{shown} exists, and is not an earlier output of this tool; delete it, or choose another name"
     );
     Ok(Some(old))

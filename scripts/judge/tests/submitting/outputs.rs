@@ -39,7 +39,10 @@ fn a_submission_without_a_mark_is_replaced_and_kept() {
     let fixture = Fixture::with_club("");
     let bundle = |path| fixture.judge(&format!("{} {path}", WRITERS[0].0));
     let older = "fn main() {}\n";
-    for path in ["submission.rs", "crates/sum/submission.rs"] {
+    fixture.write("crates/sum/slow.rs", older);
+    bundle("crates/sum/slow.rs").exits_with(2);
+    assert_eq!(fixture.read("crates/sum/slow.rs"), older);
+    for path in ["submission.rs", "paste/submission.rs"] {
         fixture.write(path, older);
         assert_has(&bundle(path).passes().stderr, &["submission.rs.old"]);
         assert!(!bundle(path).passes().stderr.contains(".old"));
