@@ -1,5 +1,6 @@
 //! Writes the file: the solution as it was written, and each library as a module.
 
+mod file;
 mod licence;
 mod print;
 
@@ -7,56 +8,14 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
-use cargo_metadata::{Edition, Metadata};
+use cargo_metadata::Metadata;
 
+use self::file::Section;
+pub use self::file::{File, Layout};
 use self::print::Printer;
-use crate::model::{Origin, Program, SOLUTION};
+use crate::model::{Program, SOLUTION};
 use crate::rewrite::Plan;
 use crate::syntax::Tokens;
-
-/// How the libraries are laid out. The solution always stays as it was written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Layout {
-    /// With their lines and comments, indented with tabs.
-    Indented,
-    /// With their lines, but no indentation, comments or empty lines.
-    Flat,
-    /// With as little space as Rust allows.
-    Compact,
-}
-
-/// One source file, and what went into it.
-#[derive(Clone, Debug, Default)]
-pub struct File {
-    /// Lines end in `\n`.
-    pub text: String,
-    /// The bytes of `text` that each package takes, the solution included, largest first.
-    pub sizes: Vec<(String, usize)>,
-    /// Where in `text` the libraries after the solution start, or else its length.
-    pub libraries_at: usize,
-    origins: Vec<Option<(Origin, Edition)>>,
-}
-
-impl File {
-    /// The source of a line of [`File::text`], counted from 1, unless the bundler wrote it.
-    pub fn origin(&self, line: usize) -> Option<&Origin> {
-        self.source(line).map(|(origin, _)| origin)
-    }
-
-    pub(crate) fn source(&self, line: usize) -> Option<&(Origin, Edition)> {
-        self.origins.get(line.checked_sub(1)?)?.as_ref()
-    }
-}
-
-/// One crate, ready to print.
-#[derive(Clone, Debug)]
-struct Section {
-    package: String,
-    edition: Edition,
-    /// For a library, its notice and the start of its module.
-    header: String,
-    tokens: Tokens,
-}
 
 /// A bundle in no layout yet.
 #[derive(Clone, Debug)]

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
-use super::{File, Layout, Section};
+use super::file::{File, Layout, Section};
 use crate::model::Origin;
 use crate::syntax::{Context, Kind, Token};
 

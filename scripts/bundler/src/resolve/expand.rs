@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::{Def, Query, Resolver, Space};
+use super::query::{Def, Query, Space};
+use super::resolver::Resolver;
 use crate::load::items::{Site, add_items};
 use crate::model::{ItemId, ItemKind, Program, SOLUTION, Visibility};
 use crate::syntax::macro_rules::expand;

@@ -1,20 +1,20 @@
 //! Follows one path, segment by segment.
 
-use super::{Def, Found, Query, Resolver, Space, as_module, crate_def};
+use super::query::{Def, Found, Imports, Query, Space, as_module, crate_def};
 use crate::model::{Extern, ItemId, ItemKind, ModuleId, Program, Visibility};
 use crate::syntax::Name;
 
 pub struct Search<'a> {
-    resolver: &'a Resolver,
+    imports: &'a Imports,
     program: &'a Program<'a>,
     query: &'a Query,
     found: Found,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(resolver: &'a Resolver, program: &'a Program, query: &'a Query) -> Self {
+    pub fn new(imports: &'a Imports, program: &'a Program, query: &'a Query) -> Self {
         Search {
-            resolver,
+            imports,
             program,
             query,
             found: Found::default(),
@@ -95,7 +95,7 @@ impl<'a> Search<'a> {
 
     /// Whether the module has a type or module under a crate's name.
     fn hides_crate(&self, name: &Name) -> bool {
-        let mut search = Search::new(self.resolver, self.program, self.query);
+        let mut search = Search::new(self.imports, self.program, self.query);
         let defs = search.in_module(self.query.module, name, Space::Type, false);
         // `use text_io::text_io` of a crate that is not inlined may well be a macro or a function.
         let is_crate = |&(id, _): &(ItemId, Space)| match &self.program.items[id].kind {
@@ -184,7 +184,7 @@ impl<'a> Search<'a> {
         seen.push((id, false));
         for &binding in module.names.get(name).map_or(&[][..], |it| it) {
             if self.is_visible(binding, blocks) {
-                let mut meaning = self.resolver.meaning(program, binding);
+                let mut meaning = self.imports.meaning(program, binding);
                 meaning.retain(|&def| self.fits(def, space));
                 let is_crate = matches!(program.items[binding].kind, ItemKind::ExternCrate(_));
                 if !meaning.is_empty() && (!is_crate || matches!(space, Space::Type | Space::Any)) {
@@ -199,7 +199,7 @@ impl<'a> Search<'a> {
                 continue;
             }
             let mut brings_it = false;
-            for source in self.resolver.meaning(program, glob) {
+            for source in self.imports.meaning(program, glob) {
                 let def = match (as_module(program, source), source) {
                     (Some(source), _) => {
                         brings_it |= self.gather(source, name, space, false, seen, defs);

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use anyhow::{Result, bail};
 
-use super::Rewriter;
+use super::rewriter::Rewriter;
 use crate::load::items::extern_crate;
 use crate::model::{CrateId, Extern, ItemId, ItemKind, SOLUTION};
 use crate::resolve::{Def, Query, Space};

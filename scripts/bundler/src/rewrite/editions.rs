@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 use cargo_metadata::Edition;
 
-use super::{Rewriter, captures, if_let, tails};
+use super::rewriter::Rewriter;
+use super::{captures, if_let, tails};
 use crate::model::{CrateId, Program, SOLUTION};
 use crate::resolve::Space;
 use crate::syntax::{Context, Kind, Tokens};

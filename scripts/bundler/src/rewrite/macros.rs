@@ -4,7 +4,7 @@
 
 use anyhow::{Result, bail};
 
-use super::Rewriter;
+use super::rewriter::Rewriter;
 use crate::model::{ItemId, ItemKind, ModuleId, SOLUTION};
 use crate::resolve::{Def, Query, Space};
 use crate::syntax::{Context, Name};

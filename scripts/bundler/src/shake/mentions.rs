@@ -1,7 +1,7 @@
 //! Reads the names in the code of one item.
 
-use super::Shaker;
 use super::members::Access;
+use super::shaker::Shaker;
 use crate::load::items::extern_crate;
 use crate::model::{ItemId, ItemKind, ModuleId, SOLUTION};
 use crate::resolve::{Def, Query, Space, crate_def};
@@ -127,9 +127,26 @@ impl Shaker<'_, '_> {
         let Some(leaves) = leaves(tokens, keyword) else {
             return keyword + 1;
         };
-        leaves
-            .into_iter()
-            .for_each(|leaf| self.mention(reading, leaf.path, Space::Any));
+        for leaf in leaves {
+            let query = Query::new(reading.module, leaf.path.clone(), Space::Any);
+            let defs = self.resolver.find(self.program, &query).defs;
+            let is_idle = !defs.is_empty() && defs.iter().all(|&def| self.is_procedural(def));
+            if is_idle && self.program.tokens[keyword].is_plain() {
+                self.usage
+                    .idle_imports
+                    .entry(keyword)
+                    .or_default()
+                    .push(leaf.tokens);
+                continue;
+            }
+            for &space in if is_idle {
+                &[Space::Any]
+            } else {
+                self.spaces_of(&defs)
+            } {
+                self.mention(reading, leaf.path.clone(), space);
+            }
+        }
         self.note_import(keyword, reading);
         end
     }

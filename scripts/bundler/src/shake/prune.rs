@@ -2,10 +2,27 @@
 
 use std::ops::Range;
 
+use super::usage::Usage;
 use crate::model::{ItemId, ItemKind, Program, SOLUTION};
 use crate::syntax::Tokens;
 
-pub fn prune(program: &mut Program) {
+pub fn prune(program: &mut Program, usage: &Usage) {
+    let tokens = &mut program.tokens;
+    for (&keyword, dead) in &usage.idle_imports {
+        let end = tokens.find(keyword, &[";"]).expect("a `use` has an end");
+        tokens.lift_comments(keyword..end);
+        if prune_tree(tokens, keyword + 1..end, dead) {
+            continue;
+        }
+        if tokens.follows(keyword, "]") {
+            // An attribute needs something to be about.
+            tokens.remove(keyword + 1..end);
+            tokens[keyword].suffix(" {}");
+        } else {
+            tokens.lift_comments(keyword..end + 1);
+            tokens.remove_below_comments(keyword..end + 1);
+        }
+    }
     for id in program.kept_crates() {
         prune_children(program, program.modules[program.root(id)].item);
     }

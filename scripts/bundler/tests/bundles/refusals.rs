@@ -2,7 +2,7 @@
 
 use judge_bundler::{Target, Version};
 
-use crate::fixture::{Fixture, LIB, target};
+use crate::fixture::{EDITIONS, Fixture, LIB, target};
 
 fn assert_refused(fixture: &Fixture, parts: &[&str]) {
     let message = fixture.refusal(&Target {
@@ -42,19 +42,27 @@ fn a_procedural_macro() {
                 "lib",
                 "2021",
                 "magic = { path = '../magic' }",
-                "pub use magic::*; pub fn f() -> u8 { 1 }",
+                "pub use magic::{*, Magic}; pub trait Magic {} pub fn f() -> u8 { 1 }",
             )
             .library("magic", "2021", "[lib]\nproc-macro = true", macros)
     };
     for main in [
         "#[lib::fast] fn main() {}",
         "use lib::*; #[derive(Magic)] struct S; fn main() {}",
+        "use lib::Magic; #[derive(Magic)] struct S; fn main() {}",
+        "fn main() { use lib::Magic; #[derive(Magic)] struct S; }",
+        "fn main() { use lib::fast; #[fast] fn f() {} }",
     ] {
         assert_refused(&using(main), &["magic 1.0.0 is a procedural macro"]);
     }
     let unused =
         using("#[allow(unused_imports)] use lib::{*, fast}; fn main() { println!(\"{}\", f()); }");
     unused.check();
+    let only_the_trait = using(
+        r#"#![allow(unused_imports)] use lib::Magic; impl Magic for S {} struct S;
+        fn main() { use lib::{f, fast}; { use lib::{fast}; } { #[allow(unused)] use lib::fast; } let _: &dyn Magic = &S; println!("{}", f()); }"#,
+    );
+    only_the_trait.check_for(&target(&EDITIONS));
 
     let at_home = using("#[cfg_attr(not(ONLINE_JUDGE), lib::fast)] fn main() {}");
     assert_refused(
