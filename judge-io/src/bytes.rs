@@ -1,8 +1,10 @@
 //! Searches in bytes, in plain Rust. The reader and its kernels share them.
 //!
-//! The loops here have no branch inside, so that the compiler turns them into vector code.
+//! The loops here have no branch inside, so that the compiler turns them into vector code. A
+//! build for size does not, so the two that see every byte of the input have SSE2 forms.
 
-use std::convert::TryInto;
+#[cfg(target_feature = "sse2")]
+pub(crate) use crate::sse2::blank_mask;
 
 /// Spare bytes on each side of the buffered input. A wide load may touch them.
 pub(crate) const PADDING: usize = 64;
@@ -22,8 +24,11 @@ pub(crate) fn ends_line(byte: u8) -> bool {
 }
 
 /// One bit for each byte of the first block of `text`. It is set for a blank.
+#[cfg(not(target_feature = "sse2"))]
 #[inline(always)]
 pub(crate) fn blank_mask(text: &[u8]) -> u64 {
+    use std::convert::TryInto;
+
     let mut flags = [0; BLOCK];
     for (flag, &byte) in flags.iter_mut().zip(&text[..BLOCK]) {
         *flag = is_blank(byte) as u8;
@@ -59,8 +64,11 @@ pub(crate) fn position(text: &[u8], wanted: impl Fn(u8) -> bool) -> usize {
 /// are ASCII.
 pub(crate) fn survey(text: &[u8]) -> (u64, bool) {
     let is_break = |(&before, &byte)| (byte == b'\r') | (byte == b'\n') & (before != b'\r');
-    let mut breaks = 0;
-    for (before, after) in text.chunks(224).zip(text[1..].chunks(224)) {
+    #[cfg(target_feature = "sse2")]
+    let (mut breaks, rest) = crate::sse2::count_breaks(text);
+    #[cfg(not(target_feature = "sse2"))]
+    let (mut breaks, rest) = (0, text);
+    for (before, after) in rest.chunks(224).zip(rest[1..].chunks(224)) {
         let pairs = before.iter().zip(after);
         breaks += pairs.map(|pair| is_break(pair) as u8).sum::<u8>() as u64;
     }

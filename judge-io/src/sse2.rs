@@ -1,5 +1,5 @@
-//! Up to sixteen digits in one vector. Every x86-64 CPU has SSE2, so this code needs no choice at
-//! run time and is inlined into the caller.
+//! Digits, blanks and line breaks, sixteen in one vector. Every x86-64 CPU has SSE2, so this code
+//! needs no choice at run time and is inlined into the caller.
 //!
 //! ```text
 //! text          …  '9' ' ' '-' '4' '0' '7' '1'
@@ -49,4 +49,40 @@ pub(crate) fn join_lanes(digits: __m128i) -> Option<u64> {
         std::mem::transmute(_mm_madd_epi16(packed, _mm_set1_epi32(1 << 16 | 10_000)))
     };
     Some(high as u64 * 100_000_000 + low as u64)
+}
+
+/// One bit for each of the first 64 bytes of `text`. It is set for a blank.
+#[inline(always)]
+pub(crate) fn blank_mask(text: &[u8]) -> u64 {
+    text[..64].chunks_exact(16).rfold(0, |mask, sixteen| {
+        // SAFETY: the CPU has SSE2, and the load is of sixteen bytes.
+        let blanks = unsafe {
+            let bytes = _mm_loadu_si128(sixteen.as_ptr().cast());
+            let is = |byte: u8| _mm_cmpeq_epi8(bytes, _mm_set1_epi8(byte as i8));
+            let breaks = _mm_or_si128(_mm_or_si128(is(b'\n'), is(b'\r')), is(b'\x0C'));
+            _mm_movemask_epi8(_mm_or_si128(_mm_or_si128(is(b' '), is(b'\t')), breaks))
+        };
+        mask << 16 | blanks as u64
+    })
+}
+
+/// Counts the line breaks after the first byte, sixteen bytes at a time. Also returns the bytes
+/// that are left over, with the one before them.
+#[inline]
+pub(crate) fn count_breaks(mut text: &[u8]) -> (u64, &[u8]) {
+    // SAFETY: the CPU has SSE2, and both loads lie within `text`.
+    unsafe {
+        let (zero, mut sums) = (_mm_setzero_si128(), _mm_setzero_si128());
+        while text.len() > 16 {
+            let is = |offset, byte: u8| {
+                let bytes = _mm_loadu_si128(text.as_ptr().add(offset).cast());
+                _mm_cmpeq_epi8(bytes, _mm_set1_epi8(byte as i8))
+            };
+            let breaks = _mm_or_si128(is(1, b'\r'), _mm_andnot_si128(is(0, b'\r'), is(1, b'\n')));
+            sums = _mm_add_epi64(sums, _mm_sad_epu8(breaks, zero));
+            text = &text[16..];
+        }
+        let [low, high]: [u64; 2] = std::mem::transmute(sums);
+        ((low + high) / 0xFF, text)
+    }
 }

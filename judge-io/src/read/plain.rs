@@ -54,7 +54,10 @@ impl Tokens {
     /// The next token, which is empty at the end of the input.
     #[inline(always)]
     pub fn token(&mut self) -> Result<Range<usize>, Error> {
-        self.take_ready().map_or_else(|| self.buffer.token(), Ok)
+        if let Some(span) = self.take_ready() {
+            return Ok(span);
+        }
+        self.buffer.token()
     }
 
     /// The next token as an integer. If it is not plain digits that `convert` takes, std decides.
