@@ -66,10 +66,11 @@ pub(crate) fn flush_stdout() {
 /// Ends a call to standard output, so that other threads see all its text at once.
 #[inline]
 pub(crate) fn end_call() {
-    thread_local!(static THREAD_END: ThreadEnd = ThreadEnd);
     let has_ended = THREAD_END.try_with(|_| ()).is_err();
     or_quit(output::hand_over(has_ended));
 }
+
+thread_local!(static THREAD_END: ThreadEnd = ThreadEnd);
 
 /// A thread that wrote flushes as it ends, which frees what it holds.
 struct ThreadEnd;
@@ -133,11 +134,11 @@ pub(crate) fn at_exit(hook: extern "C" fn()) {
     }
 }
 
-/// Has the output flushed when `main` returns or any thread calls `process::exit`.
+/// Has the output flushed when this thread ends or any thread calls `process::exit`.
 #[inline]
 pub(crate) fn hook_exit() {
-    // Under Miri the text is sent as each thread ends.
-    if !cfg!(miri) && !HOOKED.load(SeqCst) {
+    let _ = THREAD_END.try_with(|_| ());
+    if !HOOKED.load(SeqCst) {
         at_exit(on_exit);
         #[cfg(windows)]
         hook_exit_process();

@@ -40,6 +40,22 @@ fn every_short_integer() {
     check(&[Item::Joined(values, "\n".into())], usize::MAX);
 }
 
+/// Batches with nothing above 999 have a kernel of their own, which looks at four lengths at once.
+#[test]
+#[cfg_attr(miri, ignore)]
+fn integers_of_up_to_three_digits_in_every_order() {
+    let mut rng = Rng::with_seed(4);
+    let mut items = vec![Item::Joined(
+        (0..1000).cycle().take(3000).collect(),
+        " ".into(),
+    )];
+    for count in (0..40).chain([20_000]) {
+        let values = (0..count).map(|_| rng.i64(0..1000) / 10_i64.pow(rng.u32(..3)));
+        items.extend([Item::Flush, Item::Joined(values.collect(), ",".into())]);
+    }
+    check(&items, usize::MAX);
+}
+
 /// A division by a reciprocal is least exact just below a multiple of the divisor.
 #[test]
 #[cfg_attr(miri, ignore)]
@@ -71,6 +87,8 @@ fn batches_of_every_width_with_text_of_every_length_between() {
 #[test]
 fn batches_of_each_kind() {
     for widest in [
+        999,
+        1000,
         1023,
         1024,
         99_999_999,

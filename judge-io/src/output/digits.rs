@@ -15,19 +15,37 @@
 
 pub(super) const E8: u64 = 100_000_000;
 
-/// Adds the digits of `number` to `text`.
+/// Adds the sign, the digits and the separator to `text`.
+#[inline(always)]
+pub(super) fn push_integer(text: &mut Vec<u8>, minus: bool, size: u64, separator: Option<u8>) {
+    text.reserve(22);
+    let start = text.as_mut_ptr();
+    // SAFETY: there is room for a sign, 20 digits and a separator.
+    unsafe {
+        // A branch on the sign would often be guessed wrong.
+        *start.add(text.len()) = b'-';
+        let end = write_digits(start.add(text.len() + minus as usize), size);
+        *end = separator.unwrap_or(0);
+        text.set_len(end as usize - start as usize + separator.is_some() as usize);
+    }
+}
+
+/// Writes `number` at `end`, and returns the new end.
+///
+/// # Safety
+/// There is room for its digits, and for at least eight bytes.
 #[inline]
-pub(super) fn push_digits(text: &mut Vec<u8>, number: u64) {
+unsafe fn write_digits(mut end: *mut u8, number: u64) -> *mut u8 {
     let digits = eight_digits(number % E8);
     let zeros = if number < E8 {
         (digits | 1 << 56).trailing_zeros() as usize / 8
     } else {
-        push_digits(text, number / E8);
+        end = write_digits(end, number / E8);
         0
     };
     let ascii = digits | u64::from_le_bytes(*b"00000000");
-    text.extend_from_slice(&(ascii >> (8 * zeros)).to_le_bytes());
-    text.truncate(text.len() - zeros);
+    *(end as *mut [u8; 8]) = (ascii >> (8 * zeros)).to_le_bytes();
+    end.add(8 - zeros)
 }
 
 #[inline]

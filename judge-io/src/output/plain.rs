@@ -2,9 +2,9 @@
 //!
 //! For standard output, each thread writes into a draft of its own. At the end of a call it takes
 //! a lock and moves the draft to the queue. So calls come out whole and in order, and no lock is
-//! held while the user's code runs.
+//! held while the user's code runs. The last piece of a line goes straight to the queue.
 
-use super::digits::push_digits;
+use super::digits::push_integer;
 use std::cell::{RefCell, UnsafeCell};
 use std::io::{self, Write};
 use std::mem::ManuallyDrop;
@@ -38,39 +38,62 @@ pub(super) fn with_queue<T>(action: impl FnOnce(&mut Buffer) -> T) -> T {
     result
 }
 
-/// Has `write` add to the buffer, and adds the separator.
+/// Has `write` add text that ends in the separator `end`.
 #[inline(always)]
 pub(super) fn add(own: Option<&mut Buffer>, end: Option<u8>, write: impl Fn(&mut Buffer)) -> bool {
     let add_to = |text: &mut Buffer| {
         write(text);
-        if let Some(byte) = end {
-            text.push(byte);
-        }
         text.len() >= CHUNK
     };
     match own {
         Some(text) => add_to(text),
-        None => DRAFT.with(|draft| add_to(&mut draft.borrow_mut())) || end == Some(b'\n'),
+        None if end != Some(b'\n') => with_draft(add_to),
+        None => with_queue(|queue| {
+            take_draft(queue);
+            add_to(queue)
+        }),
     }
 }
 
 #[inline(always)]
+pub(super) fn with_draft<T>(action: impl FnOnce(&mut Buffer) -> T) -> T {
+    // Unlike `with`, this is inlined.
+    let result = DRAFT.try_with(|draft| action(&mut draft.borrow_mut()));
+    result.expect("a draft is never dropped")
+}
+
+#[inline(always)]
+fn take_draft(queue: &mut Buffer) {
+    with_draft(|draft| {
+        if !draft.is_empty() {
+            queue.append(draft)
+        }
+    })
+}
+
+#[inline(always)]
 pub(crate) fn bytes(own: Option<&mut Buffer>, bytes: &[u8], end: Option<u8>) -> bool {
-    add(own, end, |text| text.extend_from_slice(bytes))
+    add(own, end, |text| push_bytes(text, bytes, end))
+}
+
+#[inline(always)]
+pub(super) fn push_bytes(text: &mut Buffer, bytes: &[u8], end: Option<u8>) {
+    text.extend_from_slice(bytes);
+    if let Some(byte) = end {
+        text.push(byte);
+    }
 }
 
 #[inline]
 pub(crate) fn integer(own: Option<&mut Buffer>, minus: bool, value: u64, end: Option<u8>) -> bool {
-    add(own, end, |text| {
-        // A branch on the sign would often be guessed wrong.
-        text.push(b'-');
-        text.truncate(text.len() - !minus as usize);
-        push_digits(text, value);
-    })
+    add(own, end, |text| push_integer(text, minus, value, end))
 }
 
 pub(crate) fn float(own: Option<&mut Buffer>, value: f64, end: Option<u8>) -> bool {
-    add(own, end, |text| drop(write!(text, "{}", value)))
+    add(own, end, |text| {
+        let _ = write!(text, "{}", value);
+        text.extend(end);
+    })
 }
 
 /// Ends a call to standard output without the lock, or returns false. Here that is never possible.
@@ -83,12 +106,14 @@ pub(crate) fn publish() -> bool {
 #[inline]
 pub(crate) fn hand_over(flush: bool) -> io::Result<()> {
     with_queue(|queue| {
-        DRAFT.with(|draft| {
-            queue.append(&mut draft.borrow_mut());
-            if flush {
-                draft.borrow_mut().shrink_to_fit();
-            }
-        });
+        if queue.is_empty() {
+            // This spares a long call a copy.
+            with_draft(|draft| std::mem::swap(draft, queue));
+        }
+        take_draft(queue);
+        if flush {
+            with_draft(Vec::shrink_to_fit);
+        }
         if flush || queue.len() >= CHUNK {
             return send(queue, &mut io::stdout());
         }

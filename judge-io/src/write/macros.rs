@@ -23,7 +23,10 @@ macro_rules! print {
 #[macro_export]
 macro_rules! println {
     () => {
-        $crate::print_line(format_args!(""))
+        $crate::print_literal("", format_args!(""))
+    };
+    ($text:literal) => {
+        $crate::print_literal($text, format_args!($text))
     };
     ($($text:tt)*) => {
         $crate::print_line(format_args!($($text)*))
@@ -41,4 +44,20 @@ pub fn print_text(text: Arguments) {
 #[inline(always)]
 pub fn print_line(text: Arguments) {
     ManuallyDrop::new(stdout()).line(text);
+}
+
+/// Text with no braces needs no formatting.
+#[doc(hidden)]
+#[inline(always)]
+pub fn print_literal(literal: &str, text: Arguments) {
+    // With no early exit, the compiler finds the count itself.
+    if literal
+        .bytes()
+        .filter(|&byte| byte == b'{' || byte == b'}')
+        .count()
+        > 0
+    {
+        return print_line(text);
+    }
+    ManuallyDrop::new(stdout()).line(literal);
 }

@@ -52,7 +52,7 @@ impl<W: Write> Writer<W> {
     }
 
     /// Writes the items with `separator` between them, and a line break.
-    #[inline]
+    #[inline(always)]
     pub fn join<I: IntoIterator>(&mut self, items: I, separator: &str) -> &mut Self
     where
         I::Item: Print,
@@ -65,10 +65,10 @@ impl<W: Write> Writer<W> {
             }
             // A number and its separator are faster in one piece, if another item surely follows.
             is_separated = separator.len() == 1 && items.size_hint().0 > 0;
-            let end = separator.bytes().next().filter(|_| is_separated);
-            item.print(end, self);
-            if end != Some(b'\n') {
-                self.end_call();
+            if is_separated {
+                item.print(Some(separator.as_bytes()[0]), self);
+            } else {
+                item.print(None, self);
             }
         }
         self.line("")

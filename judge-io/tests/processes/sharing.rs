@@ -23,6 +23,8 @@ pub const PROGRAMS: Named = named![
     writers_and_macros,
     relay,
     reentry,
+    literals,
+    exit_within_a_join,
     long_calls,
     drop_before_std,
     chorus,
@@ -34,6 +36,7 @@ pub const TESTS: Named = named![
     a_thread_local_writer_does_not_change_a_failure,
     writers_macros_and_threads_keep_program_order,
     a_value_or_iterator_may_itself_print,
+    a_lone_literal_is_still_a_format_string,
     calls_longer_than_any_buffer_keep_their_place,
     a_dropped_writer_comes_before_std_s_println,
     threads_that_print_at_once_keep_whole_lines,
@@ -68,6 +71,15 @@ fn exit_within_a_call() {
         }
     }
     print!("0\n1\n2\n{}", Exit);
+}
+
+fn exit_within_a_join() {
+    let items = ["0\n1", "2\n", "lost"].iter().inspect(|&&item| {
+        if item == "lost" {
+            process::exit(0)
+        }
+    });
+    stdout().join(items.filter(|_| true), "\n");
 }
 
 fn static_writer() {
@@ -126,6 +138,7 @@ fn no_ending_loses_output() {
         "exit_with_a_held_writer",
         "exit_from_another_thread",
         "exit_within_a_call",
+        "exit_within_a_join",
         "static_writer",
         "leaked_writer",
         "print_as_threads_end",
@@ -222,6 +235,20 @@ fn reentry() {
 
 fn a_value_or_iterator_may_itself_print() {
     program("reentry").answers("", "a(1!)b\n7 (2!) 8\n+1+, 2+, 3\n");
+}
+
+fn literals() {
+    let name = "é";
+    println!("plain");
+    println!("{name:>2}");
+    println!("}}");
+    println!(r"{{\",);
+    println!(concat!("a", 1));
+    println!();
+}
+
+fn a_lone_literal_is_still_a_format_string() {
+    program("literals").answers("", "plain\n é\n}\n{\\\na1\n\n");
 }
 
 fn long_calls() {

@@ -1,7 +1,8 @@
 //! The integers of a batch in decimal, with AVX2.
 //!
 //! ```text
-//! if all are below 1024: take each one's text from a table
+//! if all are below 1000, with only separators between: see `avx2_short`
+//! else if all are below 1024: take each one's text from a table
 //! else:
 //!     split:  cut each into groups of 8 digits, as many groups as the widest needs
 //!     spell:  for four groups at a time, halve the lanes three times, down to one digit a byte
@@ -25,6 +26,7 @@
 //! Nothing branches on the length of one integer. Each copy has a fixed size, and the next piece
 //! overwrites what was too much.
 
+use super::avx2_short::write_eight;
 use super::batch::{Frame, Part, NUMBERS};
 use crate::output::digits::E8;
 #[cfg(target_arch = "x86")]
@@ -72,7 +74,13 @@ pub(super) unsafe fn merge(part: Part, output: &mut Vec<u8>) {
     let union = part.values.iter().fold(0, |union, value| union | value);
     // Each arm becomes its own copy of the loops.
     if union < SMALL.len() as u64 {
-        join(part, output, 4, |index| {
+        // With 24 more, 1000 is the first value to reach the next bit.
+        let is_short = part
+            .values
+            .iter()
+            .fold(0, |bits, value| bits | (value + 24))
+            < 1024;
+        join(part, output, 4, is_short, |index| {
             let text = SMALL.get_unchecked(*part.values.get_unchecked(index) as usize);
             (text.as_ptr(), text[7] as usize)
         })
@@ -120,13 +128,19 @@ unsafe fn merge_in_groups(part: Part, output: &mut Vec<u8>, width: usize) {
         }
     }
 
-    join(part, output, (8 * width).next_power_of_two(), |index| {
-        let bits = (not_zero.add(index * width) as *const u32).read_unaligned();
-        // The last digit is written even if it is zero.
-        let zeros = (bits | 1 << (8 * width - 1)).trailing_zeros() as usize;
-        let digits = (groups.add(index * width) as *const u8).add(zeros);
-        (digits, 8 * width - zeros)
-    })
+    join(
+        part,
+        output,
+        (8 * width).next_power_of_two(),
+        false,
+        |index| {
+            let bits = (not_zero.add(index * width) as *const u32).read_unaligned();
+            // The last digit is written even if it is zero.
+            let zeros = (bits | 1 << (8 * width - 1)).trailing_zeros() as usize;
+            let digits = (groups.add(index * width) as *const u8).add(zeros);
+            (digits, 8 * width - zeros)
+        },
+    )
 }
 
 /// Turns each 64-bit lane, which is below 10^8, into its eight digits.
@@ -160,9 +174,16 @@ unsafe fn spell(vectors: &mut [__m256i; STEP / LANES]) {
 ///
 /// # Safety
 /// `part` comes from a batch and has an integer. No integer has more than `size` digits, `size`
-/// bytes can be read from the first of them, and `size` is at most 32.
+/// bytes can be read from the first of them, and `size` is at most 32. If `is_short`, all the
+/// integers are below 1000. The CPU has AVX2.
 #[inline(always)]
-unsafe fn join(part: Part, output: &mut Vec<u8>, size: usize, digits: impl Fn(usize) -> Digits) {
+unsafe fn join(
+    part: Part,
+    output: &mut Vec<u8>,
+    size: usize,
+    is_short: bool,
+    digits: impl Fn(usize) -> Digits,
+) {
     /// Text up to this length is copied with a fixed size too.
     const SHORT: usize = 16;
 
@@ -186,7 +207,19 @@ unsafe fn join(part: Part, output: &mut Vec<u8>, size: usize, digits: impl Fn(us
         end.add(length)
     };
     if unusual == 0 {
-        for (index, &frame) in part.frames.iter().enumerate() {
+        let done = if is_short {
+            part.values.len() / 8 * 8
+        } else {
+            0
+        };
+        for first in (0..done).step_by(8) {
+            end = write_eight(
+                part.values.as_ptr().add(first),
+                part.frames.as_ptr().add(first),
+                end,
+            );
+        }
+        for (index, &frame) in part.frames.iter().enumerate().skip(done) {
             end = write(end, index, frame).add(1);
         }
     } else {

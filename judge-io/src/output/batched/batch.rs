@@ -29,6 +29,7 @@ impl Mark {
 /// What is around an integer's digits. From the lowest byte: the separator, two flags, and in the
 /// high half where the text before the integer ends.
 #[derive(Clone, Copy)]
+#[repr(transparent)]
 pub(super) struct Frame(pub u32);
 
 impl Frame {

@@ -1,7 +1,7 @@
 //! Turns a part of a batch into text.
 
 use super::batch::{Frame, Part};
-use crate::output::digits::push_digits;
+use crate::output::digits::push_integer;
 use crate::simd::cpu::{self, Job};
 
 /// Adds `part` to `output`.
@@ -25,9 +25,8 @@ impl Job for Merge<'_> {
         for (&value, &frame) in part.values.iter().zip(part.frames) {
             output.extend_from_slice(&part.text[copied..frame.text_end()]);
             copied = frame.text_end();
-            output.extend(Some(b'-').filter(|_| frame.has(Frame::HAS_MINUS)));
-            push_digits(output, value);
-            output.extend(Some(frame.separator()).filter(|_| frame.has(Frame::HAS_SEPARATOR)));
+            let separator = Some(frame.separator()).filter(|_| frame.has(Frame::HAS_SEPARATOR));
+            push_integer(output, frame.has(Frame::HAS_MINUS), value, separator);
         }
         output.extend_from_slice(&part.text[copied..]);
     }

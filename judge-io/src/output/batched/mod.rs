@@ -14,10 +14,13 @@
 
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
 mod avx2;
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+mod avx2_short;
 mod batch;
 mod merge;
 
 use self::batch::{Batch, Mark};
+use super::digits::push_integer;
 use super::plain;
 use std::cell::Cell;
 use std::io::{self, Write};
@@ -64,7 +67,7 @@ pub(crate) fn bytes(own: Option<&mut Buffer>, bytes: &[u8], end: Option<u8>) -> 
     if try_batch(&own, end, |batch| unsafe { batch.push_bytes(bytes, end) }) {
         return false;
     }
-    the_plain_way(own, move |own| plain::bytes(own, bytes, end))
+    the_plain_way(own, end, move |text| plain::push_bytes(text, bytes, end))
 }
 
 #[inline(always)]
@@ -75,7 +78,7 @@ pub(crate) fn integer(own: Option<&mut Buffer>, minus: bool, value: u64, end: Op
     }) {
         return false;
     }
-    the_plain_way(own, move |own| plain::integer(own, minus, value, end))
+    the_plain_way(own, end, move |text| push_integer(text, minus, value, end))
 }
 
 /// No two decimals of up to 15 digits read as the same float. So if one of them reads as `value`,
@@ -134,19 +137,18 @@ fn try_batch(own: &Option<&mut Buffer>, end: Option<u8>, push: impl Fn(&Batch) -
 /// Empties the batch into the plain buffer, so that `write` can add to that.
 #[cold]
 #[inline(never)]
-fn the_plain_way<T>(
+fn the_plain_way(
     own: Option<&mut Buffer>,
-    write: impl FnOnce(Option<&mut plain::Buffer>) -> T,
-) -> T {
-    match own {
-        Some(own) => write(Some(own.settle())),
-        None => {
-            if ROLE.with(Cell::get) != Role::Other {
-                change_role(Role::Overflowed);
-            }
-            write(None)
-        }
+    end: Option<u8>,
+    write: impl Fn(&mut plain::Buffer),
+) -> bool {
+    if let Some(own) = own {
+        return plain::add(Some(own.settle()), end, write);
     }
+    if ROLE.with(Cell::get) != Role::Other {
+        change_role(Role::Overflowed);
+    }
+    plain::add(None, None, write) || end == Some(b'\n')
 }
 
 impl Buffer {
@@ -197,7 +199,7 @@ fn change_role(wanted: Role) {
             // SAFETY: this thread is the borrower, and the lock keeps all others away.
             unsafe {
                 let rest = BATCH.part(finished, BATCH.end());
-                plain::add(None, None, |draft| merge::merge(rest, draft));
+                plain::with_draft(|draft| merge::merge(rest, draft));
                 BATCH.clear();
             }
             TAKEN.store(0, Relaxed);
