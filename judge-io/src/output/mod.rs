@@ -5,7 +5,7 @@
 //! standard output.
 //!
 //! A function that adds text also adds the separator `end`. It returns whether the caller must now
-//! pass the buffer on: because it is full, or because a line of standard output has ended.
+//! pass the buffer on: because it is full, or to let other threads see a line that has ended.
 
 mod digits;
 #[cfg_attr(feature = "simd", allow(dead_code))]

@@ -10,7 +10,8 @@ use std::sync::atomic::Ordering::SeqCst;
 /// A writer to standard output. Call it as often as you like, from any thread: all these writers
 /// and [`println!`](crate::println) share one buffer, so the text comes out in the order of the
 /// program. What is left is sent when the program ends, even by `process::exit` or a panic.
-/// Only on Windows, it can be lost if another thread is in the middle of a call at that moment.
+/// If another thread is in the middle of a call at that moment, its unfinished line is lost. On
+/// Windows, more can be lost then.
 ///
 /// Dropping a writer flushes it, which is slow. So in a loop, keep one writer or use `println!`.
 #[inline]

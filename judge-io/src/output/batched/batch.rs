@@ -7,7 +7,7 @@ use std::cell::UnsafeCell;
 use std::slice;
 
 /// The integers and the bytes of text that a batch holds. Both counts fit 16 bits.
-pub(super) const NUMBERS: usize = 512;
+pub(super) const NUMBERS: usize = 1024;
 const TEXT: usize = 1 << 14;
 
 /// A place in a batch: the integers before it in the low half, and the bytes in the high half.
