@@ -1,8 +1,7 @@
 //! The bytes that are read and not yet used, and the line they are on.
 
 use super::error::{Error, ErrorKind};
-use super::survey;
-use crate::bytes::{position, PADDING};
+use crate::bytes::{position, survey, PADDING};
 use std::io;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
@@ -20,7 +19,7 @@ const CTRL_Z: u8 = 26;
 /// again with each change of a solution.
 type Source<'a> = dyn FnMut(&mut [u8]) -> Result<usize, ErrorKind> + 'a;
 
-pub(super) struct Buffer {
+pub(crate) struct Buffer {
     /// `None` once the input has ended.
     source: Option<Box<Source<'static>>>,
     /// The unread input is `bytes[start..end]`, with `PADDING` on both sides. The byte just
@@ -41,6 +40,8 @@ pub(super) struct Buffer {
     /// proconio has taken a token, and may panic over it.
     #[cfg(feature = "proconio")]
     pub lent: bool,
+    /// [`survey`], or a faster form of it.
+    pub survey: fn(&[u8]) -> (u64, bool),
     /// Line breaks before `end`.
     breaks: u64,
     /// The encoding is checked.
@@ -79,6 +80,7 @@ impl Buffer {
             reads: 0,
             #[cfg(feature = "proconio")]
             lent: false,
+            survey,
             breaks: 0,
             begun: false,
             refusal: None,
@@ -156,7 +158,7 @@ impl Buffer {
             0 => self.source = None,
             count => self.end += count.min(CHUNK),
         }
-        let (breaks, ascii) = survey(&self.bytes[end - 1..self.end]);
+        let (breaks, ascii) = (self.survey)(&self.bytes[end - 1..self.end]);
         self.breaks += breaks;
         self.ascii &= ascii;
         Ok(())
@@ -174,7 +176,7 @@ impl Buffer {
 
     /// An error on the line that holds `bytes[at]`.
     pub fn error(&self, at: usize, kind: ErrorKind) -> Error {
-        let line = 1 + self.breaks - survey(&self.bytes[at - 1..self.end]).0;
+        let line = 1 + self.breaks - (self.survey)(&self.bytes[at - 1..self.end]).0;
         Error { line, kind }
     }
 }

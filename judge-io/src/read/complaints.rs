@@ -7,8 +7,8 @@
 // proconio itself needs Rust 1.70.
 #![allow(clippy::incompatible_msrv)]
 
+use super::ahead::Tokens;
 use super::error::{quote, ErrorKind};
-use super::Tokens;
 use crate::exit::{at_exit, mark_failed, quit, report, FAILED};
 use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};

@@ -1,9 +1,9 @@
 //! The types that a reader can read.
 
+use super::ahead::short_decimal;
 use super::buffer::Buffer;
 use super::error::Error;
 use super::reader::Reader;
-use super::short_decimal;
 use std::convert::TryFrom;
 use std::io::Read;
 use std::ops::Range;

@@ -3,11 +3,12 @@
 // proconio itself needs Rust 1.70.
 #![allow(clippy::incompatible_msrv)]
 
+use super::ahead::Tokens;
 use super::complaints::{after_macro, watch_panics};
 use super::error::or_fail;
+use super::from_input::Usize1;
 use super::reader::Reader;
 use super::shared::{open_stdin, NOBODY, READER, STDIN};
-use super::{Tokens, Usize1};
 use crate::exit::fail;
 use proconio::source::{Readable, Source};
 use std::io::{BufRead, Empty, Read};

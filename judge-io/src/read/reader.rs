@@ -1,10 +1,10 @@
 //! The typed reader.
 
+use super::ahead::Tokens;
 use super::buffer::Buffer;
 use super::error::{or_fail, Error};
 use super::from_input::FromInput;
 use super::shared::Lease;
-use super::Tokens;
 use crate::exit::{fail, report};
 use std::fmt::Debug;
 use std::io::{Read, Stdin};

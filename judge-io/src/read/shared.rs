@@ -1,7 +1,7 @@
 //! Standard input is read ahead, so all its readers take turns with one buffer.
 
+use super::ahead::Tokens;
 use super::buffer::Buffer;
-use super::Tokens;
 use crate::exit::{fail, flush_stdout};
 use std::cell::UnsafeCell;
 use std::io::{self, Read};

@@ -11,8 +11,9 @@ use judge_cpp_export::{Build, Goal, check_target, export};
 
 use super::cache::Slot;
 use super::compiler::{Rustc, command, configured};
+use super::request::{Built, Executable, Request, marked};
+use super::rust;
 use super::source::{Source, files_in};
-use super::{Built, Executable, Request, marked, rust};
 use crate::project::shell::output;
 
 const SHOWN_SIZES: usize = 8;

@@ -14,8 +14,9 @@ use judge_bundler::{File, Refusal};
 use super::cache::Slot;
 use super::compiler::{Rustc, joined};
 use super::errors::CompileErrors;
+use super::provided;
+use super::request::{Built, Executable, Request, marked};
 use super::source::{Source, files_in};
-use super::{Built, Executable, Request, marked, provided};
 use crate::process::build::stack_argument;
 use crate::project;
 

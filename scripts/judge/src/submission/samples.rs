@@ -5,8 +5,9 @@ use std::io::{BufRead, BufReader, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use judge_bundler::Refusal;
 
-use super::{Executable, Refusal, Request};
+use super::request::{Executable, Request};
 use crate::judging::{self, Case, Judge, Verdict};
 
 /// The number of samples, if every executable passes them all.

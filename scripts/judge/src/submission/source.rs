@@ -9,8 +9,9 @@ use cargo_metadata::{Edition, Message, Metadata, MetadataCommand};
 use itertools::Itertools;
 use judge_bundler::{Bundle, File, Layout, Solution, Target, Toolchain, Version};
 
+use super::cache;
 use super::compiler::{command, installed_rustc};
-use super::{Request, cache};
+use super::request::Request;
 use crate::process::build;
 
 /// The workspace with its dependencies resolved, and what to bundle it for.

@@ -1,9 +1,9 @@
 //! Tokens through a window that is decoded ahead, in front of the buffer.
 
-use super::buffer::Buffer;
-use super::error::Error;
 use crate::bytes::PADDING;
-use crate::simd::{extremes, scan};
+use crate::read::buffer::Buffer;
+use crate::read::error::Error;
+use crate::simd::{extremes, scan, survey};
 use crate::window::{Window, SLOTS, UNDECODED, WINDOW_BYTES};
 use std::ops::{Deref, Range};
 use std::str::FromStr;
@@ -13,7 +13,7 @@ const SHORTEST_RUN: usize = 16;
 
 /// The methods here inline, and pass `next` by value to those that do not. The caller's loop can
 /// then keep it in a register.
-pub(super) struct Tokens {
+pub(crate) struct Tokens {
     /// Index of the window's next token; never above the window's `count`.
     next: usize,
     ahead: Box<Ahead>,
@@ -179,7 +179,8 @@ impl Ahead {
 
     /// Not inlined, as the window may pass through the stack.
     #[inline(never)]
-    fn new(buffer: Buffer) -> Box<Self> {
+    fn new(mut buffer: Buffer) -> Box<Self> {
+        buffer.survey = survey;
         let mut ahead = Box::new(Ahead {
             buffer,
             window: Window::EMPTY,

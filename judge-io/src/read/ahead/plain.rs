@@ -9,13 +9,13 @@
 //!
 //! No token waits for the one before it to be parsed, so the CPU works on several at once.
 
-use super::buffer::Buffer;
-use super::error::Error;
 use crate::bytes::{blank_mask, BLOCK};
+use crate::read::buffer::Buffer;
+use crate::read::error::Error;
 use std::ops::{Deref, Range};
 use std::str::FromStr;
 
-pub(super) struct Tokens {
+pub(crate) struct Tokens {
     buffer: Box<Buffer>,
     /// Where the mask starts in the buffer.
     base: usize,
@@ -137,7 +137,7 @@ fn decode(_: &[u8], _: usize, _: bool) -> Option<i64> {
 
 /// Every float is left to std.
 #[inline]
-pub(super) fn short_decimal(_: &[u8], _: Range<usize>) -> Option<f64> {
+pub(crate) fn short_decimal(_: &[u8], _: Range<usize>) -> Option<f64> {
     None
 }
 
