@@ -168,7 +168,7 @@ fn expansions(
     let arguments = path_end(&program.tokens, call)? + 1;
     let each = definitions
         .iter()
-        .map(|&id| expand(&program.tokens, program.items[id].extent.body?, arguments));
+        .map(|&id| expand(&program.tokens, program.items[id].extent.body?, arguments).ok());
     let all: Vec<Tokens> = each.collect::<Option<_>>()?;
     Some(
         all.into_iter()

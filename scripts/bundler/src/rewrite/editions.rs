@@ -2,14 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use cargo_metadata::Edition;
 
 use super::rewriter::Rewriter;
 use super::{captures, if_let, tails};
 use crate::model::{CrateId, Program, SOLUTION};
 use crate::resolve::Space;
-use crate::syntax::{Context, Kind, Tokens};
+use crate::syntax::macro_rules::expand;
+use crate::syntax::{Context, Kind, Miss, Tokens};
 
 /// The traits that each edition added to the prelude, with a method that needs each in scope.
 const PRELUDE: [(Edition, &str, &str, &str); 5] = [
@@ -28,6 +29,7 @@ impl Rewriter<'_, '_> {
             for at in self.program.kept_tokens(id) {
                 crossing.adapt(&mut self.program.tokens, at);
             }
+            refuse_other_rules(self.program, id)?;
             if_let::adapt(self.program, id)?;
             if self.program.leaves(id, Edition::E2024) {
                 tails::end_with_blocks(self.program, id);
@@ -66,6 +68,42 @@ impl Rewriter<'_, '_> {
             .iter()
             .for_each(|(module, line)| self.add_line(*module, line));
     }
+}
+
+/// A fragment takes less in an earlier edition, so a macro of this crate could choose a later rule.
+fn refuse_other_rules(program: &Program, id: CrateId) -> Result<()> {
+    if !program.leaves(id, Edition::E2021) && !program.leaves(id, Edition::E2024) {
+        return Ok(());
+    }
+    let tokens = &program.tokens;
+    let mut definitions = program.kept_tokens(id);
+    definitions.retain(|&at| tokens.is(at, "macro_rules") && tokens.has_kind(at + 3, Kind::Open));
+    let kept = program
+        .kept_crates()
+        .into_iter()
+        .flat_map(|it| program.kept_tokens(it));
+    for call in kept.filter(|&at| !tokens[at].in_definition && tokens.macro_arguments(at).is_some())
+    {
+        for at in definitions
+            .iter()
+            .filter(|&at| tokens.is(at + 2, tokens.text(call)))
+        {
+            if let Err(Miss::Since(edition)) = expand(tokens, at + 3, call + 2)
+                && program.leaves(id, edition)
+            {
+                let reason = match edition {
+                    Edition::E2021 => {
+                        "before edition 2021 a macro's `pat` does not take `a | b`; write `$($name:pat_param)|+` in the macro"
+                    }
+                    _ => {
+                        "before edition 2024 a macro's `expr` does not take `_` or `const { … }`; put it in parentheses, or give it a rule of its own"
+                    }
+                };
+                bail!(program.refuse(call, reason));
+            }
+        }
+    }
+    Ok(())
 }
 
 struct Crossing {

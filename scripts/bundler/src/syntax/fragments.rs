@@ -1,5 +1,7 @@
 //! How much of a macro's input a variable such as `$x:expr` takes.
 
+use cargo_metadata::Edition;
+
 use super::extents::{
     angles, ends_operand, item, outermost, skip_angles, type_end, visibility_end,
 };
@@ -14,6 +16,8 @@ pub enum Miss {
     Mismatch,
     /// Only rustc could tell.
     Unsure,
+    /// The fragment takes this only since that edition.
+    Since(Edition),
 }
 
 /// The token after the fragment of this kind that starts here.
@@ -61,12 +65,20 @@ pub fn fragment_end(tokens: &Tokens, at: usize, kind: &str) -> Result<usize, Mis
             let is_exact = depth == 0 && !matches!(tokens.text_before(end), ">=" | ">>=");
             if is_exact { Ok(end) } else { Err(Miss::Unsure) }
         }
+        "expr" if matches!(&*token.text, "_" | "const") => Err(Miss::Since(Edition::E2024)),
         "expr" | "expr_2021" => match sealed {
             Some("expr" | "expr_2021" | "literal" | "path" | "block") | None => {
                 expression_end(tokens, at)
             }
             Some(_) => Err(Miss::Mismatch),
         },
+        "pat"
+            if tokens
+                .find(at, &["|", ",", "=>", "=", "if", "in", ";"])
+                .is_some_and(|it| tokens.is(it, "|")) =>
+        {
+            Err(Miss::Since(Edition::E2021))
+        }
         "pat" | "pat_param" => pattern_end(tokens, at).ok_or(Miss::Unsure),
         _ => Err(Miss::Unsure),
     }

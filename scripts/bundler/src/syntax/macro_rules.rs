@@ -40,14 +40,15 @@ fn repetition(tokens: &Tokens, dollar: usize) -> Option<Repetition> {
 
 /// Expands by one step, into tokens between two empty delimiters. `rules` and `arguments` are
 /// the delimiters that open them. Gives up wherever it could choose another rule than rustc.
-pub fn expand(tokens: &Tokens, rules: usize, arguments: usize) -> Option<Tokens> {
+pub fn expand(tokens: &Tokens, rules: usize, arguments: usize) -> Result<Tokens, Miss> {
     let closes_type = |at: usize| {
         tokens[at].context == Context::Matcher && tokens.is(at, "ty") && tokens.is(at + 1, ">")
     };
     let input = prepare(
         &tokens[arguments..tokens.skip(arguments)],
         tokens.inside(rules).any(closes_type),
-    )?;
+    )
+    .ok_or(Miss::Unsure)?;
     let expander = Expander {
         tokens,
         input: &input,
@@ -60,16 +61,21 @@ pub fn expand(tokens: &Tokens, rules: usize, arguments: usize) -> Option<Tokens>
         let matcher = tokens.inside(tokens[arrow - 1].partner);
         match expander.sequence(matcher, 1, true, &mut captures) {
             Err(Miss::Mismatch) => continue,
-            Err(Miss::Unsure) => return None,
+            Err(miss) => return Err(miss),
             Ok(_) => {}
         }
         let Token { file, line, .. } = tokens[arguments];
         let mut output = vec![Token::new(Kind::Open, "", file, line)];
-        expander.transcribe(tokens.inside(arrow + 1), &[&captures], &mut output)?;
+        expander
+            .transcribe(tokens.inside(arrow + 1), &[&captures], &mut output)
+            .ok_or(Miss::Unsure)?;
         output.push(Token::new(Kind::Close, "", file, line));
-        return unseal(Tokens::link(output).ok()?);
+        return Tokens::link(output)
+            .ok()
+            .and_then(unseal)
+            .ok_or(Miss::Unsure);
     }
-    None
+    Err(Miss::Mismatch)
 }
 
 /// A macro sees a doc comment as `#[doc = "…"]`, and a type can end in the middle of `>>`.
@@ -169,7 +175,7 @@ impl Expander<'_> {
             }
             let mut round = Captures::new();
             match self.sequence(repetition.body.clone(), at, false, &mut round) {
-                Err(Miss::Unsure) => return Err(Miss::Unsure),
+                Err(miss) if miss != Miss::Mismatch => return Err(miss),
                 Ok(end) if end > ends[rounds.len()] => ends.push(end),
                 _ => break,
             }

@@ -9,6 +9,7 @@ pub mod paths;
 mod token;
 mod tokens;
 
+pub use self::fragments::Miss;
 pub use self::lex::LexError;
 pub use self::token::{Context, Kind, Name, Token};
 pub use self::tokens::{Attribute, Tokens, lex};

@@ -115,8 +115,11 @@ fn a_block_of_edition_2024_ends_its_temporaries() {
             let pair = Pair { length: { cell.borrow().len() }, is_free: is_free() };
             let in_macro = length!(cell) + is_free() as usize;
             let in_product = 2 * { cell.borrow().len() } + is_free() as usize;
+            let shifted = 9 >> { cell.borrow().len() } >> is_free() as usize;
+            let returned = || -> usize { return { cell.borrow().len() } + is_free() as usize; };
+            let listed = vec![{ cell.borrow().len() }, is_free() as usize][1];
             let lent = ({ &String::from("abc") }, 0);
-            let all = vec![in_macro, in_product, lent.0.len()];
+            let all = vec![in_macro, in_product, shifted, returned(), listed, lent.0.len()];
             (pair, all)
         }"#;
     with_library("2024", lib).check();
@@ -267,6 +270,18 @@ fn a_change_that_cannot_be_undone_is_refused_only_in_code_that_stays() {
             Edition::E2018,
             "pub fn f() { let _ = [1].into_iter(); }",
             "`.iter()`",
+        ),
+        (
+            "2024",
+            Edition::E2021,
+            "pub fn f() { macro_rules! m { ($e:expr) => {}; (_) => {}; } m!(_); }",
+            "`expr`",
+        ),
+        (
+            "2021",
+            Edition::E2018,
+            "pub fn f() { macro_rules! m { ($p:pat) => {}; ($($t:tt)*) => {}; } m!(1 | 2); }",
+            "`pat`",
         ),
         (
             "2024",

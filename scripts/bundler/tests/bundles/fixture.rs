@@ -154,12 +154,12 @@ impl Fixture {
         })
     }
 
-    /// Bundles for edition 2021, proves the bundle and returns its text.
+    /// Bundles for edition 2021, checks the bundle and returns its text.
     pub fn check(&self) -> String {
         self.check_for(&target(&[Edition::E2021]))
     }
 
-    /// Proves each layout for edition 2021.
+    /// Checks each layout for edition 2021.
     pub fn check_layouts(&self) -> [File; 3] {
         let bundle = self.try_bundle(&target(&[Edition::E2021])).unwrap();
         let files = [Layout::Indented, Layout::Flat, Layout::Compact].map(|it| bundle.file(it));
