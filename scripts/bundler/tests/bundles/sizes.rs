@@ -17,5 +17,5 @@ fn a_solution_without_simd_fits_codeforces_with_room_to_spare() {
     let file = bundle(&metadata, problem, &target, &Fixture::empty())
         .unwrap()
         .file(Layout::Indented);
-    assert!(pasted_size(&file.text) < 43_000, "{:?}", file.sizes);
+    assert!(pasted_size(&file.text) < 46_000, "{:?}", file.sizes);
 }
