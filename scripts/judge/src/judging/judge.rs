@@ -57,7 +57,6 @@ impl Judge {
             program.as_ref().map(build).transpose()
         };
         let time = settings.time_limit.0;
-        let stack = site.stack_limit.map(|it| u64::from(it.get()) * MEGABYTE);
         let limits = Limits {
             cpu: time,
             // In a dialogue, the clock also runs while the interactor thinks.
@@ -67,7 +66,7 @@ impl Judge {
             },
             memory: settings.memory(),
             output: settings.output(),
-            stack: stack.unwrap_or(settings.memory()),
+            stack: site.stack(settings),
             committed: site.committed_memory,
         };
         let patience = 10 * time.max(Duration::from_secs(1));

@@ -13,6 +13,7 @@ use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
+use crate::project::settings::{MEGABYTE, Settings};
 use crate::project::workspace::Problem;
 
 /// The judge of a site that has no entry of its own.
@@ -45,7 +46,7 @@ pub struct Site {
     /// Whether the lines of its inputs end in CRLF.
     pub crlf: bool,
     /// In MB.
-    pub stack_limit: Option<NonZeroU16>,
+    stack_limit: Option<NonZeroU16>,
     /// Whether memory counts against the limit once it is allocated, even if it is never touched.
     pub committed_memory: bool,
     /// Whether its comparison ignores letter case, unless a problem says otherwise.
@@ -156,17 +157,22 @@ impl Site {
 
     /// The conditions that its flags set. `-DNAME` means to C++ what `--cfg NAME` means to Rust.
     pub fn cfgs(&self) -> Vec<String> {
-        let previous = [""]
-            .into_iter()
-            .chain(self.flags.iter().map(String::as_str));
-        let cfgs = previous
-            .zip(&self.flags)
-            .filter_map(|(previous, flag)| match self.language {
-                Language::Cpp => flag.strip_prefix("-D")?.split('=').next(),
-                _ if previous == "--cfg" => Some(flag.as_str()),
-                _ => flag.strip_prefix("--cfg="),
-            });
+        if self.language == Language::Cpp {
+            let flags = self.flags.iter();
+            let names = flags.filter_map(|flag| flag.strip_prefix("-D")?.split('=').next());
+            return names.map_into().collect();
+        }
+        let flags = rustc_flags(&self.flags);
+        let cfgs = flags.iter().filter_map(|flag| flag.strip_prefix("--cfg="));
         cfgs.map_into().collect()
+    }
+
+    /// The size of a problem's stack here, in bytes.
+    pub fn stack(&self, settings: &Settings) -> u64 {
+        match self.stack_limit {
+            Some(limit) => u64::from(limit.get()) * MEGABYTE,
+            None => settings.memory(),
+        }
     }
 
     /// Those of its `crates` that a bundle uses without a copy.
@@ -307,6 +313,20 @@ impl Sites {
 
 fn parse(keys: &Map<String, Value>) -> Result<Site> {
     Ok(serde_path_to_error::deserialize(keys)?)
+}
+
+/// rustc's flags, each as one word and in one spelling.
+pub fn rustc_flags(words: &[String]) -> Vec<String> {
+    let flags = words.iter().batching(|words| {
+        let word = words.next()?;
+        Some(match word.as_str() {
+            "-O" => "-Copt-level=3".into(),
+            "-C" => format!("-C{}", words.next().map_or("", String::as_str)),
+            "--cfg" => format!("--cfg={}", words.next().map_or("", String::as_str)),
+            _ => word.clone(),
+        })
+    });
+    flags.collect()
 }
 
 #[cfg(test)]

@@ -6,7 +6,6 @@ use itertools::Itertools;
 use judge_bundler::{Refusal, pasted_size};
 
 use crate::project::output::SUBMISSION_MARK;
-use crate::project::settings::MEGABYTE;
 use crate::project::sites::Site;
 use crate::project::workspace::{Problem, Workspace};
 
@@ -59,10 +58,7 @@ pub struct Built {
 impl Request<'_> {
     /// The size of the stack on the judge, in bytes.
     pub fn stack(&self) -> u64 {
-        match self.judge.stack_limit {
-            Some(limit) => u64::from(limit.get()) * MEGABYTE,
-            None => self.problem.settings.memory(),
-        }
+        self.judge.stack(&self.problem.settings)
     }
 
     /// Whether the solution's input has CRLF line ends. An interactor writes its own.

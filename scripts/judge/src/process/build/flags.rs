@@ -6,7 +6,7 @@ use std::process::Command;
 use itertools::Itertools;
 
 use crate::project::settings::Overflow;
-use crate::project::sites::{Language, Site};
+use crate::project::sites::{Language, Site, rustc_flags};
 use crate::project::workspace::Problem;
 
 /// Overflow checks and debug assertions.
@@ -63,14 +63,7 @@ impl Flags {
 
     fn parse(words: &[String], checks: Checks) -> Self {
         let (mut opt_level, mut others) = ("0".to_owned(), Vec::new());
-        let mut words = words.iter();
-        while let Some(word) = words.next() {
-            let flag = match word.as_str() {
-                "-O" => "-Copt-level=3".into(),
-                "-C" => format!("-C{}", words.next().map_or("", String::as_str)),
-                "--cfg" => format!("--cfg={}", words.next().map_or("", String::as_str)),
-                _ => word.clone(),
-            };
+        for flag in rustc_flags(words) {
             let option = flag.strip_prefix("-C").unwrap_or_default();
             if let Some(level) = option.strip_prefix("opt-level=") {
                 opt_level = level.into();
